@@ -1,0 +1,146 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"realmsync/pkg/realm"
+	"realmsync/pkg/realm/normal"
+)
+
+// comparison is one run of Compare.
+type comparison struct {
+	before, after *normal.Realm
+	skips         *skips
+	result        Result
+	ref           realm.Ref // of the object being walked
+	hidden        [][]string
+}
+
+// Compare returns how after differs from before. An ignore pattern has the form kind/name, in which * stands
+// for any text. What a pattern or a gap of either realm covers is listed as not compared, and never as a change.
+func Compare(before, after *normal.Realm, ignore []string) Result {
+	c := &comparison{before: before, after: after, result: Result{Changes: []Change{}, NotCompared: []realm.Gap{}}}
+	gaps := slices.Concat(before.Gaps, after.Gaps)
+	c.skips = newSkips(gaps, ignore)
+	c.result.NotCompared = append(c.result.NotCompared, gaps...)
+
+	left, right := realm.Entries(before.Object), realm.Entries(after.Object)
+	for len(left) > 0 || len(right) > 0 {
+		kind := firstKind(left, right)
+		var l, r []realm.Entry
+		l, left = takeKind(left, kind)
+		r, right = takeKind(right, kind)
+		c.kind(kind, l, r)
+	}
+	c.sort()
+	return c.result
+}
+
+func kindRank(kind string) int {
+	return slices.IndexFunc(realm.Kinds(), func(k realm.Kind) bool { return k.Name == kind })
+}
+
+func firstKind(left, right []realm.Entry) string {
+	if len(left) == 0 || len(right) > 0 && kindRank(right[0].Kind) < kindRank(left[0].Kind) {
+		return right[0].Kind
+	}
+	return left[0].Kind
+}
+
+func takeKind(entries []realm.Entry, kind string) (taken, rest []realm.Entry) {
+	n := 0
+	for n < len(entries) && entries[n].Kind == kind {
+		n++
+	}
+	return entries[:n], entries[n:]
+}
+
+func entryNames(entries []realm.Entry) []string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Key().Name
+	}
+	return names
+}
+
+func (c *comparison) kind(kind string, left, right []realm.Entry) {
+	for _, p := range c.pair(entryNames(left), entryNames(right)) {
+		var before, after realm.Object
+		if p.right >= 0 {
+			c.ref, after = right[p.right].Ref, right[p.right].Object
+		}
+		if p.left >= 0 && (p.right < 0 || !c.before.Live) {
+			c.ref = left[p.left].Ref
+		}
+		if p.left >= 0 {
+			before = left[p.left].Object
+		}
+		if kind == realm.KindUser && c.isData(p) {
+			continue
+		}
+		if c.skips.ignores(c.ref) || c.skips.ignores(c.shownRef()) {
+			c.notCompared(nil, realm.Ignored)
+			continue
+		}
+		var whole bool
+		if c.hidden, whole = c.skips.hidden(c.ref); whole {
+			continue
+		}
+		if p.guessed {
+			c.notCompared(nil, realm.Unresolved)
+		}
+		switch {
+		case p.left < 0:
+			c.report(Change{Action: Create, After: after})
+		case p.right < 0:
+			c.report(Change{Action: Delete, Before: before})
+		default:
+			c.objects(nil, before, after)
+		}
+	}
+}
+
+// isData reports whether a user is one that only the live realm has, and who administers nothing.
+func (c *comparison) isData(p pair) bool {
+	return p.left < 0 && c.after.Live && !c.after.Admins()[c.ref.Name] ||
+		p.right < 0 && c.before.Live && !c.before.Admins()[c.ref.Name]
+}
+
+// againstLive reports whether one side is a file and the other a live realm.
+func (c *comparison) againstLive() bool { return c.before.Live != c.after.Live }
+
+func (c *comparison) report(change Change) {
+	switch {
+	case !c.before.Live && !c.after.Live:
+		change.Status = Changed
+	case change.Action == Create && c.after.Live:
+		change.Status = Extra
+	default:
+		change.Status = Drift
+	}
+	field := fieldOf(change.Path, change.Member)
+	change.Before, change.After = c.shown(field, change.Before), c.shown(field, change.After)
+	change.Ref, change.Path = c.shownRef(), c.shownPath(change.Path, change.Member)
+	c.result.Changes = append(c.result.Changes, change)
+}
+
+func (c *comparison) notCompared(path []string, reason realm.Reason) {
+	c.result.NotCompared = append(c.result.NotCompared, realm.Gap{Ref: c.shownRef(), Path: c.shownPath(path, false), Reason: reason})
+}
+
+func (c *comparison) sort() {
+	ranks := map[string]int{}
+	for i, kind := range realm.Kinds() {
+		ranks[kind.Name] = i
+	}
+	order := func(a, b realm.Ref, pathA, pathB []string) int {
+		return cmp.Or(ranks[a.Kind]-ranks[b.Kind], cmp.Compare(a.Name, b.Name), slices.Compare(pathA, pathB))
+	}
+	slices.SortStableFunc(c.result.Changes, func(a, b Change) int { return order(a.Ref, b.Ref, a.Path, b.Path) })
+	gapOrder := func(a, b realm.Gap) int {
+		return cmp.Or(order(a.Ref, b.Ref, a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
+	}
+	slices.SortFunc(c.result.NotCompared, gapOrder)
+	c.result.NotCompared = slices.CompactFunc(c.result.NotCompared, func(a, b realm.Gap) bool { return gapOrder(a, b) == 0 })
+}
