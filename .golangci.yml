@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [keycloak]
+  build-tags: [keycloak, gitea, chromium]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]

@@ -1,0 +1,30 @@
+# TAGS adds the suites that need more programs: gitea (with kustomize and actionlint) and chromium.
+TAGS ?=
+WITH_KEYCLOAK = go run ./internal/cmd/withkeycloak
+
+.PHONY: build test test-full lint golden baselines demo bench
+
+build:
+	go build -o bin/realmsync ./cmd/realmsync
+
+test:
+	$(WITH_KEYCLOAK) go test -count=1 -timeout 14m -tags 'keycloak $(TAGS)' $(TESTFLAGS) ./...
+
+test-full:
+	REALMSYNC_TEST_FULL=1 $(WITH_KEYCLOAK) -versions all go test -count=1 -timeout 3h -tags 'keycloak $(TAGS)' $(TESTFLAGS) ./...
+
+lint:
+	golangci-lint run ./...
+	go vet -tags 'keycloak gitea chromium' ./...
+
+golden:
+	go test ./golden -update
+
+baselines:
+	$(WITH_KEYCLOAK) -versions all go run ./internal/cmd/baseline
+
+demo:
+	go run ./internal/cmd/demo
+
+bench:
+	go run ./internal/cmd/bench $(BENCHFLAGS)
