@@ -1,0 +1,3 @@
+package check
+
+func agentRules() []Rule { return nil }

@@ -1,0 +1,3 @@
+package check
+
+func gatewayRules() []Rule { return nil }
