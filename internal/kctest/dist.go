@@ -12,8 +12,8 @@ import (
 // Versions are the supported Keycloak versions, newest first.
 var Versions = []string{"26.7.3", "26.6.4", "26.4.7"}
 
-// distribution returns the folder of a built Keycloak, and fetches it with Maven the first time.
-func distribution(version string) (string, error) {
+// Distribution returns the folder of a built Keycloak, and fetches it with Maven the first time.
+func Distribution(version string) (string, error) {
 	userCache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err

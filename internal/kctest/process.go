@@ -29,7 +29,7 @@ type Process struct {
 
 // Start starts a throwaway server with an in-memory database and the account admin/admin.
 func Start(version string, startup Startup) (*Process, error) {
-	dist, err := distribution(version)
+	dist, err := Distribution(version)
 	if err != nil {
 		return nil, err
 	}
