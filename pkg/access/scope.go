@@ -1,0 +1,62 @@
+package access
+
+import (
+	"realmsync/pkg/realm"
+)
+
+// scope is a client scope, or the part of a client that acts as one.
+type scope struct {
+	index   int // -1 for a client
+	name    string
+	ref     realm.Ref
+	object  realm.Object
+	inToken bool
+	mappers []mapper
+
+	roles    []*holder // its role scope mappings: on a client scope, the gate
+	expanded roleSet
+
+	audiences   []string   // that its mappers name
+	mappedRoles []roleName // that its mappers put in a token, whoever the subject is
+	resolves    bool       // it has an audience-resolve mapper
+	makesClaims bool
+	doubtful    []mapper
+	rights      []int
+	calls       []int
+}
+
+func newScope(ref realm.Ref, object realm.Object) *scope {
+	s := &scope{index: -1, name: ref.Name, ref: ref, object: object}
+	for _, item := range object.Objects("protocolMappers") {
+		if !speaksOIDC(item) {
+			continue
+		}
+		m := mapper{name: item.Text("name"), kind: item.Text("protocolMapper"), config: item.Object("config"), owner: s}
+		s.mappers = append(s.mappers, m)
+		if m.anyDoubt() != "" {
+			s.doubtful = append(s.doubtful, m)
+		}
+		if !m.applies(false) && !m.applies(true) {
+			continue
+		}
+		if audience := m.audience(); audience != "" {
+			s.audiences = append(s.audiences, audience)
+		}
+		if role, ok := m.addedRole(); ok {
+			s.mappedRoles = append(s.mappedRoles, role)
+		}
+		s.resolves = s.resolves || m.kind == resolveMapper
+		s.makesClaims = s.makesClaims || m.topClaim() != ""
+	}
+	return s
+}
+
+func (s *scope) gated() bool { return s.index >= 0 && len(s.roles) > 0 }
+
+// gate returns the names of the roles of which a subject needs one.
+func (s *scope) gate() []string {
+	if !s.gated() {
+		return nil
+	}
+	return roleNames(s.roles)
+}
