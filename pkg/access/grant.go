@@ -135,3 +135,19 @@ func (m *Model) callsOf(c *client) bitset {
 	}
 	return c.calls
 }
+
+// Graph is who calls whom, and who holds what directly.
+type Graph struct {
+	Calls  []Calls `json:"calls"`
+	Grants []Grant `json:"grants"`
+	Names  Names   `json:"names,omitempty"`
+}
+
+// Graph returns the whole realm's graph.
+func (m *Model) Graph() Graph {
+	graph := Graph{Calls: append([]Calls{}, m.Edges()...), Grants: []Grant{}, Names: m.Names()}
+	for _, c := range m.clients {
+		graph.Grants = append(graph.Grants, m.DirectGrantsOf(c.id)...)
+	}
+	return graph
+}
