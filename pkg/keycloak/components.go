@@ -1,0 +1,41 @@
+package keycloak
+
+import (
+	"encoding/json"
+
+	"realmsync/pkg/realm"
+)
+
+const userStorage = "org.keycloak.storage.UserStorageProvider"
+
+func (r *reader) readComponents() {
+	r.list(viewRealm, r.at("/components"), func(components []realm.Object) {
+		byID := map[string]realm.Object{}
+		for _, component := range components {
+			byID[component.Text("id")] = component
+			component["subComponents"] = realm.Object{}
+		}
+		for _, component := range components {
+			providerType, siblings := component.Text("providerType"), child(r.reading.Realm, "components")
+			if parent := byID[component.Text("parentId")]; parent != nil {
+				siblings = parent.Object("subComponents")
+			}
+			delete(component, "providerType")
+			delete(component, "parentId")
+			if providerType != realm.UserProfileProvider {
+				add(siblings, providerType, component)
+			}
+			r.people.federated = r.people.federated || providerType == userStorage
+		}
+		// How users may be listed depends on whether a directory stands behind them.
+		r.findUsers()
+	})
+	// The profile in force, which is the default one where the realm stores none.
+	r.object(viewRealm, r.at("/users/profile"), func(profile realm.Object) {
+		text, _ := json.Marshal(profile)
+		add(child(r.reading.Realm, "components"), realm.UserProfileProvider, realm.Object{
+			"providerId": "declarative-user-profile", "subComponents": realm.Object{},
+			"config": realm.Object{realm.UserProfileKey: []any{string(text)}},
+		})
+	})
+}
