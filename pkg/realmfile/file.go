@@ -47,7 +47,7 @@ type File struct {
 
 // Parse reads the realm of the given name from a file's text. The name may be "" if there is only one.
 func Parse(name string, text []byte, realmName string) (*File, error) {
-	found, err := search(name, text)
+	found, err := search(name, string(text))
 	if err != nil {
 		return nil, err
 	}

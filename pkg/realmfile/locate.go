@@ -3,6 +3,7 @@ package realmfile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ type place struct {
 	holder   Holder
 	manifest *splice.Node // the Kubernetes object, if any
 	key      string
+	scalar   *splice.Node     // the string under key
 	source   *splice.Source   // the file, or the text under key
 	embedded *splice.Embedded // from that text to the file
 	node     *splice.Node
@@ -34,8 +36,7 @@ type survey struct {
 	encoded error // a Secret that may hold one in base64
 }
 
-func search(name string, data []byte) (*survey, error) {
-	text := string(data)
+func search(name, text string) (*survey, error) {
 	source, err := parseText(name, text)
 	if err != nil {
 		return nil, blameText(name, text, 0, len(text), err)
@@ -96,20 +97,15 @@ func (s *survey) searchManifest(manifest *splice.Node) {
 
 func (s *survey) searchData(at place, data *splice.Node) {
 	members := data.Members()
-	keys := make([]string, 0, len(members))
-	for key := range members {
-		keys = append(keys, key)
-	}
-	slices.SortFunc(keys, func(a, b string) int { return members[a].Entry - members[b].Entry })
-	for _, key := range keys {
+	for _, key := range slices.SortedFunc(maps.Keys(members), func(a, b string) int { return members[a].Entry - members[b].Entry }) {
 		scalar := members[key].Resolved()
 		if scalar.Kind != splice.String || !strings.Contains(scalar.Text, "realm") {
 			continue
 		}
-		at.key, at.embedded = key, s.source.Embed(scalar)
+		at.key, at.scalar, at.embedded = key, scalar, s.source.Embed(scalar)
 		var err error
 		if at.source, err = parseText(key, scalar.Text); err != nil {
-			s.noteDamage(at, scalar, err)
+			s.noteDamage(at, err)
 			continue
 		}
 		for i := range at.source.Documents {
@@ -119,7 +115,8 @@ func (s *survey) searchData(at place, data *splice.Node) {
 }
 
 // noteDamage keeps the error of a data key that is meant as JSON or YAML. Scripts mention realms too.
-func (s *survey) noteDamage(at place, scalar *splice.Node, err error) {
+func (s *survey) noteDamage(at place, err error) {
+	scalar := at.scalar
 	text := strings.TrimSpace(scalar.Text)
 	meant := hasExtension(at.key, ".json", ".yaml", ".yml") || strings.HasPrefix(text, "{") || strings.Contains("\n"+text, "\nrealm:")
 	var inner *problem.Problem

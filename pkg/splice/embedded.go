@@ -2,7 +2,6 @@ package splice
 
 import (
 	"sort"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -137,11 +136,3 @@ func (e *Embedded) speller() func(string) string {
 	margin := strings.Repeat(" ", column(text, e.scalar.Entry)+2)
 	return strings.NewReplacer("'", "''", "\n", eol+eol+margin).Replace
 }
-
-// Edit replaces a range of a text.
-type Edit struct {
-	Span
-	Text string
-}
-
-func doubleQuote(text string) string { return strconv.Quote(text) }

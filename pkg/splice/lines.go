@@ -47,7 +47,10 @@ func indentation(text string, at int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, blank))]
 }
 
-func startsLine(text string, at int) bool { return len(indentation(text, at)) == column(text, at) }
+func startsLine(text string, at int) bool {
+	before := strings.TrimRight(text[:at], blank)
+	return before == "" || before == bom || before[len(before)-1] == '\n'
+}
 
 // lineBreak returns the line break that the text uses at, or else last before, an offset.
 func lineBreak(text string, at int) string {
@@ -60,3 +63,6 @@ func lineBreak(text string, at int) string {
 	}
 	return "\n"
 }
+
+// backOverSpace returns where the white space before at starts.
+func backOverSpace(text string, at int) int { return len(strings.TrimRight(text[:at], space)) }

@@ -1,0 +1,119 @@
+package realmfile
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"realmsync/pkg/problem"
+	"realmsync/pkg/realm"
+	"realmsync/pkg/splice"
+)
+
+// maxDataBytes is what Kubernetes allows in the values of one ConfigMap or Secret.
+const maxDataBytes = 1 << 20
+
+// Rewrite returns the file after the smallest edit that makes it hold want; f itself if it already does.
+// A secret that the file has keeps its text, and any other is an error.
+func (f *File) Rewrite(want realm.Object) (*File, error) {
+	// An edit below a YAML anchor reaches its aliases too, and the next round writes those out.
+	const rounds = 8
+	current := f
+	for round := 0; !splice.Same(current.Realm, want); round++ {
+		next, err := current.edit(want)
+		if err != nil {
+			return nil, err
+		}
+		if round == rounds || next.source.Text == current.source.Text {
+			return nil, f.unverified(firstDifference(next.Realm, want, nil))
+		}
+		current = next
+	}
+	if size := current.dataBytes(); size > maxDataBytes && size > f.dataBytes() {
+		return nil, problem.At(f.Position(nil), fmt.Sprintf("the %s would hold %d bytes, and Kubernetes refuses more than 1 MiB (%d)", f.Holder, size, maxDataBytes),
+			"keep the realm in a plain file that an image or a volume delivers, or move users and other realms out")
+	}
+	return current, nil
+}
+
+// edit makes one round of edits, and reads the result afresh.
+func (f *File) edit(want realm.Object) (*File, error) {
+	edits, err := f.place.source.Edits(f.place.node, f.Realm, want)
+	if err != nil {
+		return nil, problem.At(f.Position(nil), err.Error(), "put a placeholder there by hand")
+	}
+	found, err := search(f.Name, splice.Apply(f.source.Text, f.place.embedded.Lift(edits)))
+	if err != nil || len(found.realms) != len(f.realms) {
+		return nil, f.unverified(nil)
+	}
+	edited := found.realms[slices.Index(f.realms, f.place)]
+	if !sameAround(f.place.source.Documents, edited.source.Documents, f.place.node) ||
+		f.place.scalar != nil && !sameAround(f.source.Documents, found.source.Documents, f.place.scalar) {
+		return nil, problem.At(f.Position(nil), "the edit would also change something outside the realm, through a YAML alias", "write out the alias that points into the realm")
+	}
+	return found.open(edited)
+}
+
+func (f *File) unverified(at realm.Path) error {
+	if realm.IsSecretPath(at) {
+		return problem.At(f.Position(at), strings.Join(at, ".")+" would be a secret in clear, and only placeholders are written", "use a placeholder without a default")
+	}
+	return problem.At(f.Position(at), "the edited file would not read back as the intended realm, so it is left as it is",
+		"if an anchor (&name) lies in what is removed, write its aliases out; otherwise save the realm in plain block style, or as JSON under |")
+}
+
+// sameAround reports whether two trees have the same values everywhere but at one node of the first.
+func sameAround(before, after []splice.Node, except *splice.Node) bool {
+	if len(before) != len(after) {
+		return false
+	}
+	for i := range before {
+		a, b := &before[i], &after[i]
+		if a == except {
+			continue
+		}
+		if a.Kind != b.Kind || a.Key != b.Key || a.Text != b.Text || !sameAround(a.Children, b.Children, except) ||
+			a.Kind == splice.Alias && a.Target != except && !realm.Equal(a.Value(), b.Value()) {
+			return false
+		}
+	}
+	return true
+}
+
+func firstDifference(have, want any, at realm.Path) realm.Path {
+	switch v := want.(type) {
+	case realm.Object:
+		object, _ := have.(realm.Object)
+		for _, key := range v.Keys() {
+			if !realm.Equal(object[key], v[key]) {
+				return firstDifference(object[key], v[key], at.Key(key))
+			}
+		}
+	case []any:
+		list, _ := have.([]any)
+		for i := range min(len(list), len(v)) {
+			if !realm.Equal(list[i], v[i]) {
+				return firstDifference(list[i], v[i], at.Key(strconv.Itoa(i)))
+			}
+		}
+	}
+	return at
+}
+
+// dataBytes is the size of a ConfigMap or a Secret as Kubernetes counts it: its values, decoded.
+func (f *File) dataBytes() int {
+	plain, encoded := "data", "binaryData"
+	if f.Holder == Secret {
+		plain, encoded = "stringData", "data"
+	}
+	size := 0
+	for _, member := range f.place.manifest.Get(plain).Members() {
+		size += len(member.Scalar())
+	}
+	for _, member := range f.place.manifest.Get(encoded).Members() {
+		size += base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(member.Scalar(), "=\n")))
+	}
+	return size
+}
