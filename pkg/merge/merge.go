@@ -1,0 +1,103 @@
+// Package merge decides what a realm file must hold for its declarations.
+//
+// A client, client scope or role is managed if its attribute realmsync.managed has the configuration's id.
+// Its mappers, role gates and service account belong to it. All else is hand-written, and is never changed.
+package merge
+
+import (
+	"fmt"
+	"maps"
+
+	"realmsync/pkg/declare"
+	"realmsync/pkg/problem"
+	"realmsync/pkg/realm"
+	"realmsync/pkg/realmfile"
+)
+
+// Result is a realm file's realm with the declarations merged in.
+type Result struct {
+	Realm   realm.Object
+	Secrets []Secret    // the placeholders of all managed clients, by variable
+	Kept    []realm.Ref // managed, and no longer declared: roles, and scopes that something still names
+
+	id      string
+	working realm.Object
+}
+
+// merger holds one merge. from is never changed; into starts as a shallow copy of it.
+type merger struct {
+	file       *realmfile.File
+	estate     *declare.Estate
+	config     *declare.Config
+	from, into realm.Object
+	stock      stock
+	kept       []realm.Ref
+	problems   problem.List
+}
+
+// Merge adds, rewrites and removes managed objects. The caller writes the result with file.Rewrite.
+func Merge(file *realmfile.File, estate *declare.Estate) (*Result, error) {
+	m := &merger{file: file, estate: estate, config: estate.Config, from: file.Realm, into: maps.Clone(file.Realm)}
+	if len(estate.Agents) == 0 {
+		m.refuseToRemoveAll()
+	} else if m.requireLists(); len(m.problems) == 0 {
+		m.mergeAll()
+	}
+	if err := m.problems.Err(); err != nil {
+		return nil, err
+	}
+	return &Result{Realm: m.into, Secrets: secretsOf(m.into, m.config.ID), Kept: m.kept, id: m.config.ID, working: m.from}, nil
+}
+
+func (m *merger) mergeAll() {
+	if m.stock = m.findStock(); len(m.problems) > 0 {
+		return
+	}
+	m.problems = m.estate.Resolve(declare.OutsideNames{Clients: m.handWrittenClientIDs(), Roles: m.roleNames()})
+	m.mergeRoles()
+	// Clients come before scopes: only then is it known which scopes something still names.
+	m.mergeClients()
+	m.mergeScopes()
+}
+
+// refuseToRemoveAll takes a folder without declarations for a wrong --dir or a bad checkout.
+func (m *merger) refuseToRemoveAll() {
+	if count := len(managedObjects(m.from, m.config.ID)); count > 0 {
+		m.problems.Add(problem.Position{File: m.config.Position().File},
+			fmt.Sprintf("found no declarations, but %s has %d objects managed by %q", m.file.Name, count, m.config.ID),
+			"put the declarations in agents/ beside this file; to retire the last agent, give it `enabled: false`")
+	}
+}
+
+// requireLists refuses a file in which something else, such as a placeholder, stands where objects must be added.
+func (m *merger) requireLists() {
+	for _, key := range []string{"roles", "attributes"} {
+		if m.from.Has(key) && m.from.Object(key) == nil {
+			m.problems.Add(m.file.Position(realm.Path{key}), key+" is not an object", "write it out as one")
+		}
+	}
+	for _, path := range []realm.Path{{"clients"}, {scopesKey}, {legacyScopesKey}, {"scopeMappings"}, {"users"}, {"roles", "realm"}} {
+		value := m.from.At(path)
+		if _, isList := value.([]any); value != nil && !isList {
+			m.problems.Add(m.file.Position(path), path[len(path)-1]+" is not a list", "write it out as one")
+		}
+	}
+}
+
+func (m *merger) owns(object realm.Object) bool { return isManaged(object, m.config.ID) }
+
+func isManaged(object realm.Object, id string) bool {
+	return object.Attribute(realm.ManagedAttribute) == id
+}
+
+func (m *merger) position(kind, name string, path ...string) problem.Position {
+	return m.file.Position(realm.Locate(m.from, realm.Ref{Kind: kind, Name: name}, path))
+}
+
+func byName(objects []realm.Object, key string) map[string]realm.Object {
+	index := make(map[string]realm.Object, len(objects))
+	for _, object := range objects {
+		index[object.Text(key)] = object
+	}
+	return index
+}
