@@ -123,7 +123,26 @@ func ParseConfig(source Source) (*Config, error) {
 	if c.File == "" && !c.everyEnvironmentHasFile() {
 		c.File = "configmap-realm.yaml"
 	}
+	c.validateDelivery(c.Delivery, "delivery")
+	for _, name := range c.EnvironmentNames() {
+		c.validateDelivery(c.Environments[name].Delivery, "environments", name, "delivery")
+	}
 	return c, c.problems.Err()
+}
+
+// validateDelivery refuses a way of delivery on which nothing fills the placeholders: their text would be the secrets.
+func (c *Config) validateDelivery(delivery Delivery, path ...string) {
+	remedy := ""
+	switch {
+	case delivery.Mode == "config-cli" && (c.Placeholders == ByKeycloak || c.Placeholders == ByKeycloakBehindFlux):
+		remedy = "write `placeholders: config-cli`"
+	case delivery.Mode == "restart" && c.Placeholders == ByConfigCLI:
+		remedy = "write `placeholders: keycloak`, or `mode: config-cli`"
+	default:
+		return
+	}
+	c.problems.Add(c.Position(append(path, "mode")...),
+		fmt.Sprintf("with delivery by %s, nothing fills %s placeholders, so each would become a guessable secret", delivery.Mode, c.Placeholders), remedy)
 }
 
 func (c *Config) everyEnvironmentHasFile() bool {

@@ -10,6 +10,7 @@ import (
 
 // The attributes that carry a declaration's own keys into the realm. Lists are joined with AttributeSeparator.
 const (
+	NameAttribute             = "realmsync.name"
 	FrameworkAttribute        = "realmsync.framework"
 	LimitsAttribute           = "realmsync.limits" // name=value, name=value
 	OwnerAttribute            = "realmsync.owner"
@@ -27,7 +28,7 @@ var declaredBy = map[string]string{
 	"standardFlowEnabled": "surfaces", "serviceAccountsEnabled": "surfaces",
 	"standard.token.exchange.enabled": "surfaces", "pkce.code.challenge.method": "surfaces",
 	"defaultClientScopes": "scopes", "optionalClientScopes": "scopes", realm.PartServiceAccount: "service_account_roles",
-	FrameworkAttribute: "framework", LimitsAttribute: "limits", OwnerAttribute: "owner",
+	"name": "name", NameAttribute: "name", FrameworkAttribute: "framework", LimitsAttribute: "limits", OwnerAttribute: "owner",
 	DescriptionAttribute: "description", SecretSharedWithAttribute: "secret_shared_with",
 }
 

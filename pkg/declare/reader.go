@@ -3,6 +3,7 @@
 package declare
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"realmsync/pkg/problem"
+	"realmsync/pkg/yamltext"
 )
 
 // Source is a file's name, as messages should print it, and its content.
@@ -47,38 +49,26 @@ type reader struct {
 	path     []string // the keys that lead to the value being read
 }
 
-var bareStar = regexp.MustCompile(`(^\s*-|[\[,:])\s*\*\s*($|[\],#])`)
-
 // documents returns the non-empty documents of a file. ok is false if it is not YAML.
 func documents(source Source, problems *problem.List) (roots []*yaml.Node, ok bool) {
-	nodes, err := decode(source.Name, source.Text)
+	roots, err := yamltext.Decode(source.Name, source.Text)
 	if err != nil {
-		*problems = append(*problems, syntaxProblems(source, err)...)
+		*problems = append(*problems, syntaxProblem(source, err))
 		return nil, false
-	}
-	for _, node := range nodes {
-		if node.Kind == yaml.DocumentNode && len(node.Content) > 0 {
-			node = node.Content[0]
-		}
-		if !isNull(node) {
-			roots = append(roots, node)
-		}
 	}
 	return roots, true
 }
 
-func syntaxProblems(source Source, err error) problem.List {
-	for i, line := range strings.Split(string(source.Text), "\n") {
-		if code, _, _ := strings.Cut(line, "#"); bareStar.MatchString(code) {
-			return problem.List{problem.At(problem.Position{File: source.Name, Line: i + 1},
-				"a bare * starts an alias in YAML", `put it in quotes: ["*"]`)}
+// syntaxProblem names the commonest cause better than the YAML library can.
+func syntaxProblem(source Source, err error) *problem.Problem {
+	found := problem.At(problem.Position{File: source.Name}, err.Error(), "")
+	if errors.As(err, &found) && found.Line > 0 {
+		bareStar := regexp.MustCompile(`(?m)^[^#\n]*[-\[,:][ \t]*\*[ \t\r]*($|[\],#])`)
+		if at := bareStar.FindIndex(source.Text); at != nil && 1+bytes.Count(source.Text[:at[0]], []byte("\n")) == found.Line {
+			return problem.At(found.Position, "a bare * starts an alias in YAML", `put it in quotes: ["*"]`)
 		}
 	}
-	var located *problem.Problem
-	if !errors.As(err, &located) {
-		located = problem.At(problem.Position{File: source.Name}, err.Error(), "")
-	}
-	return problem.List{located}
+	return found
 }
 
 func newReader(file string, root *yaml.Node, problems *problem.List) *reader {

@@ -72,6 +72,7 @@ func (m *merger) agentAttributes(agent *declare.Agent) realm.Object {
 		"access.token.lifespan":           lifespan,
 		// "+" means the redirect URIs, and is what an import stores when nothing is stated.
 		"post.logout.redirect.uris":       cmp.Or(strings.Join(m.spellAll(agent.PostLogoutURIs), "##"), "+"),
+		declare.NameAttribute:             agent.Name,
 		declare.FrameworkAttribute:        m.spell(agent.Framework),
 		declare.OwnerAttribute:            m.spell(agent.Owner),
 		declare.DescriptionAttribute:      m.spell(agent.Description),
