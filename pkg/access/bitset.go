@@ -20,6 +20,15 @@ func (b bitset) addAll(other bitset) {
 	}
 }
 
+func (b bitset) hasAll(other bitset) bool {
+	for i, word := range other {
+		if word&^b[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func (b bitset) all() iter.Seq[int] { return b.without(nil) }
 
 // without yields, in rising order, the members that other lacks.

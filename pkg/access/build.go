@@ -222,7 +222,9 @@ func (i *issue) mapClaims() {
 		}
 		if m.writesStandardRoles() {
 			for _, role := range i.rolesWrittenBy(m) {
-				i.token.Roles = append(i.token.Roles, role.String())
+				if narrowed := i.request.Audience; role.client == "" || len(narrowed) == 0 || slices.Contains(narrowed, role.client) {
+					i.token.Roles = append(i.token.Roles, role.String())
+				}
 			}
 		}
 	}

@@ -139,9 +139,6 @@ func (i *issue) rolesWrittenBy(m mapper) []roleName {
 		case m.kind == realmRoleMapper && role.client == "":
 			written = append(written, roleName{name: m.config.Text("usermodel.realmRoleMapping.rolePrefix") + role.name})
 		case m.kind == clientRoleMapper && role.client != "" && (only == "" || only == role.client):
-			if narrowed := i.request.Audience; len(narrowed) > 0 && m.writesStandardRoles() && !slices.Contains(narrowed, role.client) {
-				continue
-			}
 			prefix := m.config.Text("usermodel.clientRoleMapping.rolePrefix")
 			if only == "" {
 				prefix = strings.ReplaceAll(prefix, "${client_id}", role.client)

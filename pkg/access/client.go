@@ -122,10 +122,15 @@ type Client struct {
 	Itself    bool   `json:"itself"` // it has a working service account
 }
 
-// name returns what people call the client.
-func (c *client) name() string { return cmp.Or(c.object.Attribute(nameAttribute), c.id) }
+func (c *client) managed() bool { return c.object.Attribute(realm.ManagedAttribute) != "" }
 
-const nameAttribute = "realmsync.name"
+// name returns what people call the client. A hand-written client's name field is free text, and so is not used.
+func (c *client) name() string {
+	if c.managed() {
+		return cmp.Or(c.object.Text("name"), c.id)
+	}
+	return c.id
+}
 
 func (c *client) summary() Client {
 	return Client{ID: c.id, Name: c.name(), SignsIn: c.usable && c.signsIn, Exchanges: c.canExchange(), Itself: c.actsForItself()}

@@ -153,7 +153,7 @@ func (k comparison) indirect() []IndirectShift {
 					continue
 				}
 				if ways.holder == nil {
-					ways = k.has.routesFrom(c, s)
+					ways = k.has.routesFrom(c, s, nil)
 				}
 				shifts[i].Right = k.has.rights[i]
 				shifts[i].Routes = append(shifts[i].Routes, Route{Client: c.id, Through: ways.through(i)})
@@ -174,7 +174,7 @@ func (k comparison) addRemainingRoutes(losses []Grant) {
 			}
 			ways = routes{}
 			if s := k.lacks.subjectOf(c, how); s != nil {
-				ways = k.lacks.routesFrom(c, s)
+				ways = k.lacks.routesFrom(c, s, nil)
 			}
 		}
 		right, _ := slices.BinarySearchFunc(k.has.rights, loss.Right, compareRights)

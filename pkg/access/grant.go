@@ -57,7 +57,7 @@ func (m *Model) grants(c *client, holdingsOf func(*client, *subject) *holdings, 
 			grant, holder := Grant{Client: c.id, Right: m.rights[i]}, c
 			if !direct.rights.has(i) {
 				if ways.holder == nil {
-					ways = m.routesFrom(c, s)
+					ways = m.routesFrom(c, s, wanted)
 				}
 				grant.Through, holder = ways.through(i), ways.holder[i]
 			}

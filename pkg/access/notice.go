@@ -81,7 +81,7 @@ func newCallees(before *Model, gains Shift) []Notice {
 }
 
 func (c *client) isAgent() bool {
-	return c.canExchange() && c.object.Attribute(realm.ManagedAttribute) != ""
+	return c.canExchange() && c.managed()
 }
 
 func (m *Model) callsEveryAgent(c *client, agents int) bool {

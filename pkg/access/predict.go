@@ -139,7 +139,7 @@ func (i *issue) admitAccount() bool {
 
 // fix words a remedy for the place where the client is defined.
 func (c *client) fix(declared, handWritten string) string {
-	if c.object.Attribute(realm.ManagedAttribute) != "" {
+	if c.managed() {
 		return "in the declaration of " + c.name() + ", " + declared
 	}
 	return "on the client " + c.id + ", " + handWritten

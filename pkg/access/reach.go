@@ -228,13 +228,15 @@ type routes struct {
 	holder   map[int]*client
 }
 
-// routesFrom searches breadth first, until it has met all that the client reaches.
-func (m *Model) routesFrom(start *client, s *subject) routes {
+// routesFrom searches breadth first, until it has met the wanted rights, or with nil all that the client reaches.
+func (m *Model) routesFrom(start *client, s *subject, wanted bitset) routes {
 	r := routes{previous: map[*client]*client{}, holder: map[int]*client{}}
-	wanted := m.reach(start, s).rights
+	if wanted == nil {
+		wanted = m.reach(start, s).rights
+	}
 	met, held := m.newHoldings(), m.newHoldings()
 	met.calls.add(start.index)
-	for queue := []*client{start}; len(queue) > 0 && !slices.Equal(met.rights, wanted); queue = queue[1:] {
+	for queue := []*client{start}; len(queue) > 0 && !met.rights.hasAll(wanted); queue = queue[1:] {
 		m.addDirect(held, queue[0], s)
 		for right := range held.rights.without(met.rights) {
 			r.holder[right] = queue[0]

@@ -2,6 +2,7 @@ package access
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -44,7 +45,8 @@ var (
 	stockAudiences = []string{"account", "broker", adminClient}
 )
 
-// Resources returns the table that the model was given, and one more resource for each other audience that is a right.
+// Resources returns the table that the model was given, the resources that generated scopes name, and one for each
+// other audience that is a right.
 func (m *Model) Resources() []Resource { return m.resources }
 
 // Rights returns every right of the realm, sorted by resource.
@@ -52,7 +54,8 @@ func (m *Model) Rights() []Right { return m.rights }
 
 // indexRights numbers the rights, and notes which of them each scope and client stands for.
 func (m *Model) indexRights(table []Resource) {
-	m.resources = append(slices.Clone(table), m.inferResources(table)...)
+	m.resources = slices.Concat(table, m.labelledResources(table))
+	m.resources = append(m.resources, m.inferResources(m.resources)...)
 	listed := map[string]bool{}
 	for _, resource := range m.resources {
 		if resource.Audience != "" {
@@ -85,6 +88,40 @@ func (m *Model) indexRights(table []Resource) {
 			}
 		}
 	}
+}
+
+// ResourceAttribute names, on a generated scope, the resources that it guards, with "##" between them.
+const ResourceAttribute = "realmsync.resource"
+
+// labelledResources reads the resources that generated scopes name, so that a realm alone has its declared ones.
+// The table comes first: a label cannot move what the table has placed.
+func (m *Model) labelledResources(table []Resource) []Resource {
+	placed, named := map[Right]bool{}, map[string]bool{}
+	for _, resource := range table {
+		placed[Right{Audience: resource.Audience}], named[resource.Name] = true, true
+		for _, name := range resource.Scopes {
+			placed[Right{Scope: name}] = true
+		}
+	}
+	found := map[string]Resource{}
+	for _, s := range m.scopes {
+		for name := range strings.SplitSeq(s.object.Attribute(ResourceAttribute), "##") {
+			resource := found[name]
+			switch {
+			case name == "" || named[name]:
+				continue
+			case len(s.audiences) > 0 && resource.Audience == "" && !placed[Right{Audience: s.audiences[0]}]:
+				resource.Audience = s.audiences[0]
+			case s.namesCapability() && !placed[Right{Scope: s.name}]:
+				resource.Scopes = append(resource.Scopes, s.name)
+			default:
+				continue
+			}
+			resource.Name = name
+			found[name] = resource
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b Resource) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 func (m *Model) inferResources(table []Resource) []Resource {
