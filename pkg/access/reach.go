@@ -134,6 +134,10 @@ func (m *Model) addDirect(into *holdings, c *client, s *subject) {
 			into.addScope(sc)
 		}
 	}
+	m.addResolved(into, c, s)
+}
+
+func (m *Model) addResolved(into *holdings, c *client, s *subject) {
 	m.resolve(c, s, func(audience string, _ *holder, _ *scope) {
 		for _, right := range m.audienceRights[audience] {
 			into.rights.add(right)
