@@ -3,7 +3,7 @@ client_id: classic-models-agent-ventes
 framework: crewai
 surfaces: [conversational]
 mcp_servers: [catalog, sales]
-scopes: [catalog:read, sales:read]
+scopes: [catalog:read, sales:read, sales:write]
 a2a_calls: [approvisionnement, recouvrement]
 limits:
   max_tool_calls_per_run: 20
