@@ -13,7 +13,8 @@ type comparison struct {
 	before, after *normal.Realm
 	skips         *skips
 	result        Result
-	ref           realm.Ref // of the object being walked
+	ref           realm.Ref    // of the object being walked
+	left, right   realm.Object // its two sides
 	hidden        [][]string
 }
 
@@ -22,8 +23,14 @@ type comparison struct {
 func Compare(before, after *normal.Realm, ignore []string) Result {
 	c := &comparison{before: before, after: after, result: Result{Changes: []Change{}, NotCompared: []realm.Gap{}}}
 	gaps := slices.Concat(before.Gaps, after.Gaps)
+	if before.Live || after.Live {
+		gaps = slices.Concat(gaps, before.Undecided, after.Undecided)
+	}
 	c.skips = newSkips(gaps, ignore)
-	c.result.NotCompared = append(c.result.NotCompared, gaps...)
+	for _, gap := range gaps {
+		gap.Name, gap.Path = c.spelling("", gap.Name), c.shownPath(gap.Path, false)
+		c.result.NotCompared = append(c.result.NotCompared, gap)
+	}
 
 	left, right := realm.Entries(before.Object), realm.Entries(after.Object)
 	for len(left) > 0 || len(right) > 0 {
@@ -96,7 +103,8 @@ func (c *comparison) kind(kind string, left, right []realm.Entry) {
 		case p.right < 0:
 			c.report(Change{Action: Delete, Before: before})
 		default:
-			c.objects(nil, before, after)
+			c.left, c.right = before, after
+			c.objects(make([]string, 0, 16), before, after)
 		}
 	}
 }
@@ -104,13 +112,34 @@ func (c *comparison) kind(kind string, left, right []realm.Entry) {
 // isData reports whether a user is one that only the live realm has, and who administers nothing.
 func (c *comparison) isData(p pair) bool {
 	return p.left < 0 && c.after.Live && !c.after.Admins()[c.ref.Name] ||
-		p.right < 0 && c.before.Live && !c.before.Admins()[c.ref.Name]
+		p.right < 0 && c.before.Live && !c.after.Live && !c.before.Admins()[c.ref.Name]
 }
 
 // againstLive reports whether one side is a file and the other a live realm.
 func (c *comparison) againstLive() bool { return c.before.Live != c.after.Live }
 
+// excused reports whether something other than an edit explains a difference from a live realm.
+func (c *comparison) excused(change Change) bool {
+	before := normal.Side{Realm: c.before, Object: c.left, Value: change.Before}
+	after := normal.Side{Realm: c.after, Object: c.right, Value: change.After}
+	for _, sides := range [][2]normal.Side{{before, after}, {after, before}} {
+		if !sides[1].Realm.Live {
+			continue
+		}
+		if excuse, ok := normal.Excused(c.ref.Kind, change.Path, sides[0], sides[1]); ok {
+			if excuse.Reason != "" {
+				c.notCompared(excuse.Path, excuse.Reason)
+			}
+			return true
+		}
+	}
+	return false
+}
+
 func (c *comparison) report(change Change) {
+	if change.Action == Update && c.excused(change) {
+		return
+	}
 	switch {
 	case !c.before.Live && !c.after.Live:
 		change.Status = Changed

@@ -105,8 +105,19 @@ func literalParts(text string) []string {
 	return append(parts, text[done:])
 }
 
-// fits reports whether some values of its placeholders turn the pattern into the text.
-func fits(pattern, text string) bool { return fitsParts(literalParts(pattern), text) }
+// fits reports whether some values of its placeholders turn the pattern into the text. A live text that holds
+// a placeholder of its own was not filled from the pattern: ${CLAIM.email} does not fit ${CLAIM.sub}.
+func fits(pattern, text string) bool {
+	isForeign := func(p realm.Placeholder) bool { return !strings.Contains(pattern, text[p.Start:p.End]) }
+	return fitsParts(literalParts(pattern), text) && !slices.ContainsFunc(realm.Placeholders(text), isForeign)
+}
+
+// isMessageKey tells ${phoneNumber}, which a theme translates, from ${CHAT_URL}, which should have been filled.
+func isMessageKey(text string) bool {
+	return !slices.ContainsFunc(realm.Placeholders(text), func(p realm.Placeholder) bool {
+		return p.Form == realm.ConfigCLI || p.Name == strings.ToUpper(p.Name)
+	})
+}
 
 // fitsParts reports whether the text is the parts, in order, with anything between them.
 func fitsParts(parts []string, text string) bool {

@@ -42,9 +42,9 @@ func (c *comparison) secretsDiffer(path []string, before, after any) bool {
 }
 
 // mayBeUnstated reports whether a secret on one side alone is no difference: Keycloak makes up a client's
-// secret, and a placeholder may have been filled with nothing.
+// secrets, and a placeholder may have been filled with nothing.
 func (c *comparison) mayBeUnstated(path []string, before, after any) bool {
-	return c.ref.Kind == realm.KindClient && len(path) == 1 || hasPlaceholder(realm.Text(before)+realm.Text(after))
+	return c.ref.Kind == realm.KindClient && len(path) <= 2 || hasPlaceholder(realm.Text(before)+realm.Text(after))
 }
 
 func (c *comparison) secrets(path []string, before, after []any) {

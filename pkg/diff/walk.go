@@ -53,7 +53,7 @@ func (c *comparison) values(path []string, before, after any) {
 	switch {
 	case isObjectBefore && isObjectAfter:
 		c.objects(path, objectBefore, objectAfter)
-	case (isObjectBefore && after == nil || isObjectAfter && before == nil) && !isWhole(path):
+	case (isObjectBefore && after == nil || isObjectAfter && before == nil) && !c.isWhole(path):
 		c.objects(path, objectBefore, objectAfter)
 	case (isListBefore || before == nil) && (isListAfter || after == nil):
 		c.lists(path, listBefore, listAfter)
@@ -63,8 +63,9 @@ func (c *comparison) values(path []string, before, after any) {
 }
 
 // isWhole reports whether the object at a path comes and goes as one, rather than field by field.
-func isWhole(path []string) bool {
-	return len(path) == 1 && (path[0] == realm.PartServiceAccount || path[0] == "authorizationSettings")
+// In the user profile, even an empty one has a meaning.
+func (c *comparison) isWhole(path []string) bool {
+	return c.ref.Kind == realm.KindUserProfile || len(path) == 1 && (path[0] == realm.PartServiceAccount || path[0] == "authorizationSettings")
 }
 
 // isExecutionPriority spots the number that only restates the order of a flow, which lists compares.
@@ -167,7 +168,9 @@ func (c *comparison) differ(path []string, before, after any) bool {
 			written, live = after, before
 		}
 		if pattern, ok := written.(string); ok && hasPlaceholder(pattern) && fits(pattern, realm.Text(live)) {
-			c.notCompared(path, realm.Unresolved)
+			if pattern != live || !isMessageKey(pattern) {
+				c.notCompared(path, realm.Unresolved)
+			}
 			return false
 		}
 	}

@@ -59,6 +59,9 @@ func assemble(kind string, object Object, parts []part) Object {
 				delete(whole, field)
 			}
 		}
+		if role := whole.Object("defaultRole"); role != nil {
+			whole["defaultRole"] = Object{"name": role["name"]}
+		}
 	case KindGroup:
 		delete(whole, "subGroups")
 	}

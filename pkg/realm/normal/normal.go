@@ -1,61 +1,97 @@
 // Package normal brings a realm file and a live realm into one form, so that they can be compared.
+//
+// A file takes four steps: its variables are filled, legacy keys are renamed, Keycloak's import is played
+// through (import*.go, then migrate*.go for an old export), and the result is tidied (tidy*.go). A live realm
+// is only tidied. What Keycloak adds by itself comes from a Baseline that was recorded from a real server;
+// the code holds the rules that say when it adds what.
+//
+// The normal form has the shape of an export. It has names in place of ids and nothing that the server
+// computes. Lists whose order means nothing are sorted, and empty values are left out unless that would
+// bring back a default.
 package normal
 
 import (
+	"sync"
+
 	"realmsync/pkg/realm"
 )
 
-// Baseline is what one version of Keycloak puts into a realm by itself.
-type Baseline struct {
-	Version string // of the server that it was recorded from
-	Note    string // to show, when that is not the version that was asked for
-}
-
-// Realm is a realm in normal form.
+// Realm is a realm in normal form. It is read-only, and safe for concurrent use.
 type Realm struct {
-	Object  realm.Object
-	Gaps    []realm.Gap
-	Live    bool          // read from a server, so that it holds no placeholders
-	Dropped []DroppedLink // scope links of the file that the import skips
+	Object realm.Object
+	// Gaps are the parts that could not be read.
+	Gaps []realm.Gap
+	// Undecided are the parts of a file that cannot be compared with a live realm, as when they follow from an
+	// unresolved placeholder.
+	Undecided []realm.Gap
+	// Live says that the realm was read from a server, or from what Export made of one.
+	Live bool
+	// Dropped are the scope links of a file that the import skips.
+	Dropped []DroppedLink
+
+	baseline    *Baseline
+	variables   *variables
+	byConfigCLI bool
+	index       func() realm.Index
+	stock       func() realm.Index
+	admins      func() map[string]bool
 }
 
-// DroppedLink is a link to a client scope that the import skips with a warning.
+// DroppedLink is a link to a client scope that the import skips with no more than a warning.
 type DroppedLink struct {
 	realm.Ref        // the client, or the realm
 	Field     string // such as optionalClientScopes
 	Scope     string
 }
 
-// For returns the baseline for a version, such as 26.6 or 26.6.4. The empty version stands for the newest.
-func For(version string) (*Baseline, error) { return &Baseline{Version: version}, nil }
-
-// FromExport makes a baseline of the realm.json that export writes of an empty realm.
-func FromExport(realm.Object) (*Baseline, error) { return For("") }
-
-// BestFit returns the recorded baseline that is most like a live realm.
-func BestFit(realm.Object) *Baseline { return &Baseline{} }
-
-// File returns what importing the document would give.
-func (b *Baseline) File(document realm.Object, _ map[string]string) *Realm {
-	return &Realm{Object: document}
+// File returns what importing the document would give. It does not change the document.
+func (b *Baseline) File(document realm.Object, vars map[string]string) *Realm {
+	if document.Has(ExportKey) {
+		return b.readExport(document)
+	}
+	variables := &variables{values: vars}
+	filled, _ := variables.fill(document, make(realm.Path, 0, 16)).(realm.Object)
+	run := newImporter(b, filled)
+	run.run()
+	r := run.finish()
+	r.Dropped, r.variables = run.dropped, variables
+	return r
 }
 
-// Live returns a reading of a server in normal form.
+// Live returns a reading of a server in normal form. It does not change the reading.
 func (b *Baseline) Live(reading realm.Object, gaps []realm.Gap) *Realm {
-	return &Realm{Object: reading, Gaps: gaps, Live: true}
+	d := newDraft(b, reading.With(ExportKey, nil).Clone())
+	byConfigCLI := d.hasConfigCLITraces()
+	r := d.finish()
+	r.Live, r.Gaps, r.byConfigCLI = true, gaps, byConfigCLI
+	return r
 }
 
-// Export returns the realm as a file that File reads back as the same realm.
-func (r *Realm) Export() realm.Object { return r.Object }
+func (b *Baseline) newRealm(object realm.Object) *Realm {
+	return &Realm{
+		Object:   object,
+		baseline: b,
+		index:    sync.OnceValue(func() realm.Index { return realm.NewIndex(object) }),
+		stock:    sync.OnceValue(func() realm.Index { return b.File(realm.Object{"realm": object["realm"]}, nil).index() }),
+		admins:   sync.OnceValue(func() map[string]bool { return admins(object) }),
+	}
+}
 
 // BuiltIn reports whether Keycloak makes an object of that name by itself.
-func (r *Realm) BuiltIn(realm.Ref) bool { return false }
+func (r *Realm) BuiltIn(ref realm.Ref) bool {
+	_, ok := r.stock()[ref.Key()]
+	return ok || ref.Kind == realm.KindClient && ref.Name == r.Object.Object("adminPermissionsClient").Text("clientId")
+}
 
 // AtStock reports whether a built-in object, or the value at a path of names in it, is as Keycloak makes it.
-func (r *Realm) AtStock(realm.Ref, ...string) bool { return false }
+func (r *Realm) AtStock(ref realm.Ref, path ...string) bool {
+	_, builtIn := r.stock()[ref.Key()]
+	return builtIn && realm.Equal(r.index().Value(ref, path), r.stock().Value(ref, path))
+}
+
+// Admins returns the names of the users who hold an admin role: directly, or through groups and composites.
+func (r *Realm) Admins() map[string]bool { return r.admins() }
 
 // Spelling returns a text of a field as it may be shown: with placeholders in place of the values of variables.
-func (r *Realm) Spelling(_, text string) string { return text }
-
-// Admins returns the names of the users who hold an admin role.
-func (r *Realm) Admins() map[string]bool { return nil }
+// The field is empty for a name.
+func (r *Realm) Spelling(field, text string) string { return r.variables.spelling(field, text) }
