@@ -100,10 +100,7 @@ func TestOutsideRealmsShowNoSecret(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		built, err := planted.Importable()
-		if err != nil {
-			t.Fatal(err)
-		}
+		built := planted.Importable()
 		if shown := Diff(nil, planted) + built.JSON; strings.Contains(shown, "CANARY") {
 			t.Errorf("a secret shows:\n%s", shown)
 		}

@@ -19,11 +19,11 @@ type Importable struct {
 }
 
 // Importable spells the realm for a local Keycloak: every placeholder as ${X}, and every secret as one.
-func (f *File) Importable() (Importable, error) {
+func (f *File) Importable() Importable {
 	b := builder{file: f, variables: map[string]bool{}, notWord: regexp.MustCompile(`[^A-Z0-9]+`)}
-	text, err := splice.Format(b.value(f.place.node, f.Realm, nil, f.Realm.Identity()))
+	text := splice.Format(b.value(f.place.node, f.Realm, nil, f.Realm.Identity()))
 	slices.Sort(b.leftOut)
-	return Importable{JSON: text, Variables: slices.Sorted(maps.Keys(b.variables)), LeftOut: b.leftOut}, err
+	return Importable{JSON: text, Variables: slices.Sorted(maps.Keys(b.variables)), LeftOut: b.leftOut}
 }
 
 type builder struct {

@@ -18,32 +18,26 @@ const maxDataBytes = 1 << 20
 // Rewrite returns the file after the smallest edit that makes it hold want; f itself if it already does.
 // A secret that the file has keeps its text, and any other is an error.
 func (f *File) Rewrite(want realm.Object) (*File, error) {
-	// An edit below a YAML anchor reaches its aliases too, and the next round writes those out.
-	const rounds = 8
-	current := f
-	for round := 0; !splice.Same(current.Realm, want); round++ {
-		next, err := current.edit(want)
-		if err != nil {
-			return nil, err
-		}
-		if round == rounds || next.source.Text == current.source.Text {
-			return nil, f.unverified(firstDifference(next.Realm, want, nil))
-		}
-		current = next
+	if splice.Same(f.Realm, want) {
+		return f, nil
 	}
-	if size := current.dataBytes(); size > maxDataBytes && size > f.dataBytes() {
+	edited, err := f.edit(want)
+	if err != nil {
+		return nil, err
+	}
+	if !realm.Equal(edited.Realm, want) {
+		return nil, f.unverified(firstDifference(edited.Realm, want, nil))
+	}
+	if size := edited.dataBytes(); size > maxDataBytes && size > f.dataBytes() {
 		return nil, problem.At(f.Position(nil), fmt.Sprintf("the %s would hold %d bytes, and Kubernetes refuses more than 1 MiB (%d)", f.Holder, size, maxDataBytes),
 			"keep the realm in a plain file that an image or a volume delivers, or move users and other realms out")
 	}
-	return current, nil
+	return edited, nil
 }
 
-// edit makes one round of edits, and reads the result afresh.
+// edit makes the edits, and reads the result afresh.
 func (f *File) edit(want realm.Object) (*File, error) {
-	edits, err := f.place.source.Edits(f.place.node, f.Realm, want)
-	if err != nil {
-		return nil, problem.At(f.Position(nil), err.Error(), "put a placeholder there by hand")
-	}
+	edits := f.place.source.Edits(f.place.node, f.Realm, want)
 	found, err := search(f.Name, splice.Apply(f.source.Text, f.place.embedded.Lift(edits)))
 	if err != nil || len(found.realms) != len(f.realms) {
 		return nil, f.unverified(nil)
@@ -61,7 +55,7 @@ func (f *File) unverified(at realm.Path) error {
 		return problem.At(f.Position(at), strings.Join(at, ".")+" would be a secret in clear, and only placeholders are written", "use a placeholder without a default")
 	}
 	return problem.At(f.Position(at), "the edited file would not read back as the intended realm, so it is left as it is",
-		"if an anchor (&name) lies in what is removed, write its aliases out; otherwise save the realm in plain block style, or as JSON under |")
+		"save the realm as block-style YAML, or as JSON; in a ConfigMap or a Secret, put it under |")
 }
 
 // sameAround reports whether two trees have the same values everywhere but at one node of the first.

@@ -1,7 +1,6 @@
 package splice
 
 import (
-	"fmt"
 	"strings"
 
 	"realmsync/pkg/realm"
@@ -32,35 +31,53 @@ func Apply(text string, edits []Edit) string {
 }
 
 // Edits returns the edits that turn an object of the source into want. have is the object's value, sealed or not.
-//
-// An edit below a YAML anchor also changes its aliases. Parse the result: a second round writes those out.
-func (s *Source) Edits(object *Node, have, want realm.Object) ([]Edit, error) {
-	e := editor{text: s.Text, writer: newWriter(surveyLayout(s, object), s.JSON)}
+// A secret that the text does not already hold is written as null. Parse the result to verify it.
+func (s *Source) Edits(object *Node, have, want realm.Object) []Edit {
+	e := editor{
+		writer: newWriter(surveyLayout(s, object), s.JSON), text: s.Text,
+		changed: map[*Node]bool{object: true}, stale: map[*Node]bool{},
+	}
 	e.object(object, have, want)
+	if !s.JSON && e.markStale(object) {
+		e.edits = nil
+		e.object(object, have, want)
+	}
 	if eol := lineBreak(s.Text, object.Start); eol != "\n" {
 		for i := range e.edits {
 			e.edits[i].Text = strings.ReplaceAll(e.edits[i].Text, "\n", eol)
 		}
 	}
-	if e.refused != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", strings.Join(e.refusedAt, "."), e.refused)
-	}
-	return e.edits, nil
+	return e.edits
 }
 
 // editor walks a tree in text order, so its edits need no sorting.
 type editor struct {
 	*writer
-	text      string
-	edits     []Edit
-	path      realm.Path
-	refusedAt realm.Path
+	text    string
+	edits   []Edit
+	changed map[*Node]bool // edited or removed
+	stale   map[*Node]bool // aliases of those, which have to be written out, and the nodes around them
+}
+
+func (e *editor) markStale(node *Node) bool {
+	stale := node.Kind == Alias && e.changed[node.Target]
+	for i := range node.Children {
+		stale = e.markStale(&node.Children[i]) || stale
+	}
+	if stale {
+		e.stale[node] = true
+	}
+	return stale
+}
+
+func (e *editor) markRemoved(node *Node) {
+	node.Walk(func(below *Node) bool {
+		e.changed[below] = true
+		return !e.json
+	})
 }
 
 func (e *editor) put(start, end int, text string) {
-	if e.refused != nil && e.refusedAt == nil {
-		e.refusedAt = e.path.Key("…")
-	}
 	if start < end || text != "" {
 		e.edits = append(e.edits, Edit{Span{start, end}, text})
 	}
@@ -80,9 +97,10 @@ type kept struct {
 }
 
 func (e *editor) update(parent, node *Node, have, want any) {
-	if Same(have, want) {
+	if Same(have, want) && !e.stale[node] {
 		return
 	}
+	e.changed[node] = true
 	if len(node.Children) > 0 {
 		if object, ok := want.(realm.Object); ok && node.Kind == Object && len(object) > 0 {
 			e.object(node, have.(realm.Object), object)
@@ -94,6 +112,7 @@ func (e *editor) update(parent, node *Node, have, want any) {
 		}
 	}
 	e.remember(node, have)
+	e.markRemoved(node)
 	if parent.Style == Block {
 		e.replaceInBlock(parent, node, want)
 	} else {
@@ -112,14 +131,11 @@ func (e *editor) rearrange(container *Node, plan []kept) {
 			}
 			fill(from, step.index, step.preceding)
 		}
-		if from = step.index + 1; step.index < len(container.Children) {
-			child, name := &container.Children[step.index], container.Children[step.index].Key
-			if item, ok := step.want.(realm.Object); ok && container.Kind == List {
-				name = item.Identity()
-			}
-			e.path = append(e.path, name)
-			e.update(container, child, step.have, step.want)
-			e.path = e.path[:len(e.path)-1]
+		for ; from < step.index; from++ {
+			e.markRemoved(&container.Children[from])
+		}
+		if from++; step.index < len(container.Children) {
+			e.update(container, &container.Children[step.index], step.have, step.want)
 		}
 	}
 }

@@ -108,6 +108,8 @@ func (e *editor) replaceInBlock(parent, node *Node, want any) {
 		e.put(node.Start, node.End, inline)
 	case parent.Kind == List:
 		e.put(node.Entry, node.End, e.blockItem(want, depth))
+	case hasLines && !startsLine(text, node.Start): // It follows the colon of an explicit key.
+		e.put(node.colon, node.End, e.blockValue(want, depth))
 	case hasLines:
 		body := ""
 		if fits {
@@ -141,10 +143,14 @@ func (w *writer) inline(value any) (string, bool) {
 
 // blockMember spells "key: value" for a key in the given column.
 func (w *writer) blockMember(key string, value any, depth int) string {
+	return w.key(key) + ":" + w.blockValue(value, depth)
+}
+
+func (w *writer) blockValue(value any, depth int) string {
 	if text, ok := w.inline(value); ok {
-		return w.key(key) + ": " + text
+		return " " + text
 	}
-	return w.key(key) + ":" + w.blockBelow(value, depth)
+	return w.blockBelow(value, depth)
 }
 
 // blockBelow spells a collection on the lines below its key.

@@ -39,8 +39,31 @@ func (e *Embedded) Offset(inner int) int {
 	return min(marks[i].outer+inner-marks[i].inner, limit)
 }
 
+// alignLines aligns a | scalar, each of whose lines ends a line of the outer text. It returns nil for any other.
+func (e *Embedded) alignLines() []mark {
+	raw := e.outer.Text
+	if e.scalar.Style != Block {
+		return nil
+	}
+	marks := make([]mark, 0, strings.Count(e.scalar.Text, "\n")+1)
+	at := mark{0, lineEnd(raw, e.scalar.Start)}
+	for line := range strings.Lines(e.scalar.Text) {
+		content := strings.TrimSuffix(line, "\n")
+		at.outer = lineEnd(raw, min(len(raw), at.outer+len(lineBreak(raw, at.outer))))
+		if !strings.HasSuffix(raw[:at.outer], content) {
+			return nil
+		}
+		marks = append(marks, mark{at.inner, at.outer - len(content)})
+		at.inner += len(line)
+	}
+	return marks
+}
+
 // align walks the value and its spelling together.
 func (e *Embedded) align() []mark {
+	if marks := e.alignLines(); len(marks) > 0 {
+		return marks
+	}
 	value, raw, style := e.scalar.Text, e.outer.Text[:e.scalar.End], e.scalar.Style
 	at := mark{0, e.scalar.Start}
 	switch style {
@@ -59,13 +82,9 @@ func (e *Embedded) align() []mark {
 			next.outer++
 		case isSpace(c):
 			next = afterSpace(value, raw, at, style)
-			// The start of a line is counted back from its first token, past the indentation that the value lacks.
-			if i := strings.LastIndexByte(value[at.inner:next.inner], '\n'); style == Block && (i >= 0 || at.inner == 0) {
-				start := at.inner + i + 1
-				marks = append(marks, mark{start, max(at.outer, next.outer-(next.inner-start))})
-			}
 		}
-		if last := marks[len(marks)-1]; next.outer-next.inner != last.outer-last.inner {
+		// An offset at an escaped line break lies before it.
+		if last := marks[len(marks)-1]; next.outer-next.inner != last.outer-last.inner && (next.inner > at.inner || style == Block) {
 			marks = append(marks, next)
 		}
 		at = next
@@ -129,7 +148,8 @@ func (e *Embedded) speller() func(string) string {
 			return quoted[1 : len(quoted)-1]
 		}
 	case Block:
-		margin := strings.Repeat(" ", column(text, e.Offset(lineStart(e.scalar.Text, skipSpace(e.scalar.Text, 0)))))
+		token := skipSpace(e.scalar.Text, 0)
+		margin := strings.Repeat(" ", max(0, column(text, e.Offset(token))-column(e.scalar.Text, token)))
 		return strings.NewReplacer("\n\n", eol+eol+margin, "\n", eol+margin).Replace
 	}
 	// In the other styles a single line break reads as a space.

@@ -25,7 +25,7 @@ func Same(a, b any) bool {
 // object decides which members stay and where new ones go.
 func (e *editor) object(node *Node, have, want realm.Object) {
 	members := node.Members()
-	keepMerges := inheritsOnlyWanted(node, want)
+	keepMerges := e.canKeepMerges(node, want)
 	var plan []kept
 	stated := map[string]int{} // to the member's last place in plan
 	for i := range node.Children {
@@ -69,11 +69,14 @@ func (e *editor) object(node *Node, have, want realm.Object) {
 	e.rearrange(node, plan)
 }
 
-// inheritsOnlyWanted reports whether an object's merge keys can stay: what they bring can be overridden, not removed.
-func inheritsOnlyWanted(node *Node, want realm.Object) bool {
+// canKeepMerges reports whether an object's merge keys can stay: what they bring can be overridden, not removed.
+func (e *editor) canKeepMerges(node *Node, want realm.Object) bool {
 	for i := range node.Children {
 		if !node.Children[i].Merge {
 			continue
+		}
+		if e.stale[&node.Children[i]] {
+			return false
 		}
 		for _, from := range node.Children[i].Merged() {
 			for key := range from.Members() {

@@ -2,7 +2,6 @@ package splice
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ type writer struct {
 	layout
 	json      bool
 	spellings map[any]string // of the secrets and bare placeholders in text that is being replaced
-	refused   error
 }
 
 func newWriter(l layout, isJSON bool) *writer {
@@ -26,10 +24,10 @@ func newWriter(l layout, isJSON bool) *writer {
 // Bare is a placeholder that Format writes without quotes.
 type Bare string
 
-// Format spells a value as indented JSON. It fails on a realm.Secret.
-func Format(value any) (string, error) {
+// Format spells a value as indented JSON. A realm.Secret becomes null.
+func Format(value any) string {
 	w := newWriter(layout{unit: "  ", colon: ": ", comma: ", ", emptyList: "[]", emptyObject: "{}"}, true)
-	return w.flow(value, "", true) + "\n", w.refused
+	return w.flow(value, "", true) + "\n"
 }
 
 // remember notes how a node that is about to go spells what could not be spelled anew, in case it only moves.
@@ -89,8 +87,6 @@ func allScalars(list []any) bool {
 
 func (w *writer) scalar(value any) string {
 	switch v := value.(type) {
-	case nil:
-		return "null"
 	case bool, json.Number:
 		return realm.Text(v)
 	case Bare:
@@ -104,9 +100,6 @@ func (w *writer) scalar(value any) string {
 		if spelling, ok := w.spellings[v]; ok {
 			return spelling
 		}
-		w.refused = errors.New("it holds a secret, and only placeholders are written")
-	default:
-		w.refused = fmt.Errorf("it holds a %T, which is no JSON value", v)
 	}
 	return "null"
 }
