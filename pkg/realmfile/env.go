@@ -11,7 +11,7 @@ import (
 const (
 	envComments = `(?:\s*#[^\n]*)*\s*`
 	envName     = `(?:export[ \t]+)?([\w.-]+)[ \t]*=`
-	envValue    = `(?:[ \t]*"((?s:[^"\\]|\\.)*)"|[ \t]*'([^']*)'|([^\n]*?))(?:[ \t]+#[^\n]*)?[ \t]*(?:\n|$)`
+	envValue    = `(?:[ \t]*"((?s:[^"\\]|\\.)*)"|[ \t]*'([^']*)'|([ \t]*[^\s"'][^\n]*?)??)(?:[ \t]+#[^\n]*)?[ \t]*(?:\n|$)`
 )
 
 func isEnvFile(text string) bool {
