@@ -90,18 +90,22 @@ func newDraft(b *Baseline, document realm.Object) *draft {
 // setAsidePlaceholders deals with a placeholder that stands for whole objects, such as "users": "${USERS}".
 func (d *draft) setAsidePlaceholders() {
 	isText := func(value any) bool { _, ok := value.(string); return ok }
+	setAside := func(kind string, holder realm.Object, field string) {
+		if isText(holder[field]) {
+			delete(holder, field)
+		} else if slices.ContainsFunc(holder.List(field), isText) {
+			remove(holder, field, isText)
+		} else {
+			return
+		}
+		d.leaveUndecided(realm.Ref{Kind: kind}, realm.Unresolved, "a placeholder stands for them")
+	}
 	for _, kind := range realm.Kinds() {
 		for _, field := range kind.Fields {
-			if isText(d.document[field]) {
-				delete(d.document, field)
-			} else if slices.ContainsFunc(d.document.List(field), isText) {
-				remove(d.document, field, isText)
-			} else {
-				continue
-			}
-			d.leaveUndecided(realm.Ref{Kind: kind.Name}, realm.Unresolved, "a placeholder stands for "+field)
+			setAside(kind.Name, d.document, field)
 		}
 	}
+	setAside(realm.KindRole, d.document.Object("roles"), "realm")
 }
 
 func (d *draft) leaveUndecided(ref realm.Ref, reason realm.Reason, why string, path ...string) {
