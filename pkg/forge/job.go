@@ -31,6 +31,7 @@ type Job struct {
 	Repository  string // owner/name; on GitLab, with any subgroups
 	Branch      string // that was pushed or scheduled; empty in a pull request
 	PullRequest int64  // 0 outside one
+	Base        string // the git ref of the pull request's target
 	Fork        bool   // the pull request comes from another repository, so the job gets no secrets
 	Summary     string // the file that the forge shows as the job's summary, if any
 
@@ -73,6 +74,9 @@ func actionsJob(kind Kind, variable func(string) string) (*Job, error) {
 			return nil, fmt.Errorf("reading the workflow's event: %w", err)
 		}
 	}
+	if target := variable("BASE_REF"); target != "" {
+		job.Base = "origin/" + target
+	}
 	if branch, ok := strings.CutPrefix(variable("REF"), "refs/heads/"); ok && job.PullRequest == 0 {
 		job.Branch = branch
 	}
@@ -104,7 +108,7 @@ func (j *Job) readEvent(path string) error {
 
 func gitLabJob(getenv func(string) string) (*Job, error) {
 	number, err := pullRequestNumber(getenv, "CI_MERGE_REQUEST_IID")
-	return &Job{
+	job := &Job{
 		Kind: GitLab,
 		// A fork's pipeline runs in the fork, while the merge request lies in its parent.
 		Repository:  cmp.Or(getenv("CI_MERGE_REQUEST_PROJECT_PATH"), getenv("CI_PROJECT_PATH")),
@@ -113,7 +117,13 @@ func gitLabJob(getenv func(string) string) (*Job, error) {
 		Fork:        getenv("CI_MERGE_REQUEST_SOURCE_PROJECT_ID") != getenv("CI_MERGE_REQUEST_PROJECT_ID"),
 		api:         getenv("CI_API_V4_URL"),
 		token:       getenv("GITLAB_TOKEN"), // CI_JOB_TOKEN may not write notes or merge requests
-	}, err
+	}
+	if target := getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"); job.Fork {
+		job.Base = getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA") // the fork's copy of the target may be old
+	} else if target != "" {
+		job.Base = "origin/" + target
+	}
+	return job, err
 }
 
 func (j *Job) override(getenv func(string) string) error {

@@ -30,16 +30,17 @@ func TestJobsOfEachCI(t *testing.T) {
 	const actions = "GITHUB_ACTIONS=true GITHUB_REPOSITORY=a/b GITHUB_TOKEN=t GITHUB_API_URL=" + api + " "
 	const gitLab = "GITLAB_CI=true CI_PROJECT_PATH=x/b CI_JOB_TOKEN=job CI_API_V4_URL=" + api + " "
 	for variables, want := range map[string]Job{
-		actions + "GITHUB_EVENT_PATH=own GITHUB_STEP_SUMMARY=s":             {Kind: GitHub, Repository: "a/b", PullRequest: 7, Summary: "s", token: "t"},
-		actions + "GITHUB_EVENT_PATH=fork GITHUB_REF=refs/heads/main":       {Kind: GitHub, Repository: "a/b", PullRequest: 7, Fork: true, token: "t"},
-		actions + "GITHUB_EVENT_PATH=push GITHUB_REF=refs/heads/main":       {Kind: GitHub, Repository: "a/b", Branch: "main", token: "t"},
-		actions + "GITEA_ACTIONS=true GITEA_TOKEN=g":                        {Kind: Gitea, Repository: "a/b", token: "g"},
-		actions + "FORGEJO_ACTIONS=true FORGEJO_EVENT_PATH=own":             {Kind: Gitea, Repository: "a/b", PullRequest: 7, token: "t"},
-		actions + "REALMSYNC_FORGE_TOKEN=r REALMSYNC_PULL_REQUEST=3":        {Kind: GitHub, Repository: "a/b", PullRequest: 3, token: "r"},
-		actions + "REALMSYNC_FORGE=gitlab REALMSYNC_FORGE_API=" + api + "/": {Kind: GitLab, Repository: "a/b"},
-		gitLab + "CI_COMMIT_BRANCH=main GITLAB_TOKEN=t":                     {Kind: GitLab, Repository: "x/b", Branch: "main", token: "t"},
-		gitLab + "CI_MERGE_REQUEST_IID=7 CI_MERGE_REQUEST_PROJECT_PATH=a/c/b CI_MERGE_REQUEST_PROJECT_ID=1 CI_MERGE_REQUEST_SOURCE_PROJECT_ID=2": {
-			Kind: GitLab, Repository: "a/c/b", PullRequest: 7, Fork: true},
+		actions + "GITHUB_EVENT_PATH=own GITHUB_STEP_SUMMARY=s GITHUB_BASE_REF=main": {Kind: GitHub, Repository: "a/b", PullRequest: 7, Summary: "s", Base: "origin/main", token: "t"},
+		actions + "GITHUB_EVENT_PATH=fork GITHUB_REF=refs/heads/main":                {Kind: GitHub, Repository: "a/b", PullRequest: 7, Fork: true, token: "t"},
+		actions + "GITHUB_EVENT_PATH=push GITHUB_REF=refs/heads/main":                {Kind: GitHub, Repository: "a/b", Branch: "main", token: "t"},
+		actions + "GITEA_ACTIONS=true GITEA_TOKEN=g":                                 {Kind: Gitea, Repository: "a/b", token: "g"},
+		actions + "FORGEJO_ACTIONS=true FORGEJO_EVENT_PATH=own":                      {Kind: Gitea, Repository: "a/b", PullRequest: 7, token: "t"},
+		actions + "REALMSYNC_FORGE_TOKEN=r REALMSYNC_PULL_REQUEST=3":                 {Kind: GitHub, Repository: "a/b", PullRequest: 3, token: "r"},
+		actions + "REALMSYNC_FORGE=gitlab REALMSYNC_FORGE_API=" + api + "/":          {Kind: GitLab, Repository: "a/b"},
+		gitLab + "CI_COMMIT_BRANCH=main GITLAB_TOKEN=t":                              {Kind: GitLab, Repository: "x/b", Branch: "main", token: "t"},
+		gitLab + "CI_MERGE_REQUEST_IID=7 CI_MERGE_REQUEST_PROJECT_PATH=a/c/b CI_MERGE_REQUEST_PROJECT_ID=1 CI_MERGE_REQUEST_SOURCE_PROJECT_ID=2 CI_MERGE_REQUEST_DIFF_BASE_SHA=f00": {
+			Kind: GitLab, Repository: "a/c/b", PullRequest: 7, Fork: true, Base: "f00"},
+		gitLab + "CI_MERGE_REQUEST_IID=7 CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main": {Kind: GitLab, Repository: "x/b", PullRequest: 7, Base: "origin/main"},
 	} {
 		want.api = api
 		if job, err := jobFrom(variables); err != nil || *job != want {
