@@ -24,11 +24,7 @@ func (w *Workload) Stamp(realmFile []byte) ([]byte, error) {
 	if w.Mode == ConfigCLI && !metadata.Object("annotations").Has(fluxForce) && !metadata.Object("labels").Has(fluxForce) {
 		want = withText(want, "enabled", "metadata", "annotations", fluxForce)
 	}
-	edits, err := w.source.Edits(&w.source.Documents[w.document], w.object, want)
-	if err != nil {
-		return nil, err
-	}
-	text := splice.Apply(w.source.Text, edits)
+	text := splice.Apply(w.source.Text, w.source.Edits(&w.source.Documents[w.document], w.object, want))
 	stamped, err := splice.ParseYAML(w.file, text)
 	if err != nil || len(stamped.Documents) != len(w.source.Documents) || !realm.Equal(stamped.Documents[w.document].Value(), want) {
 		return nil, problem.At(problem.Position{File: w.file}, "the checksum cannot be added without changing something else",
