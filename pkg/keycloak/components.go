@@ -2,6 +2,7 @@ package keycloak
 
 import (
 	"encoding/json"
+	"slices"
 
 	"realmsync/pkg/realm"
 )
@@ -25,7 +26,8 @@ func (r *reader) readComponents() {
 			if providerType != realm.UserProfileProvider {
 				add(siblings, providerType, component)
 			}
-			r.people.federated = r.people.federated || providerType == userStorage
+			r.people.federated = r.people.federated ||
+				providerType == userStorage && !slices.Contains(component.Object("config").Texts("enabled"), "false")
 		}
 		// How users may be listed depends on whether a directory stands behind them.
 		r.findUsers()
