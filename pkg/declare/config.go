@@ -193,3 +193,13 @@ func (c *Config) Position(path ...string) problem.Position {
 	}
 	return c.places.Position(path...)
 }
+
+// Fill replaces each ${NAME} that has a value in vars.
+func (c *Config) Fill(text string) string {
+	for _, p := range slices.Backward(realm.Placeholders(text)) {
+		if value, isSet := c.Vars[p.Name]; isSet {
+			text = text[:p.Start] + value + text[p.End:]
+		}
+	}
+	return text
+}

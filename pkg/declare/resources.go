@@ -28,10 +28,10 @@ func (e *Estate) Resources() []access.Resource {
 	}
 	table := map[string]access.Resource{}
 	for _, listed := range e.Config.Resources {
-		table[listed.Name] = access.Resource{Name: listed.Name, Audience: cmp.Or(listed.Audience, defaultAudience(listed.Name, "mcp_servers")), Scopes: listed.Scopes}
+		table[listed.Name] = access.Resource{Name: listed.Name, Audience: cmp.Or(e.Config.Fill(listed.Audience), defaultAudience(listed.Name, "mcp_servers")), Scopes: listed.Scopes}
 	}
 	for name, s := range e.servers {
-		table[name] = access.Resource{Name: name, Audience: s.scope.Audience, Scopes: table[name].Scopes}
+		table[name] = access.Resource{Name: name, Audience: e.Config.Fill(s.scope.Audience), Scopes: table[name].Scopes}
 	}
 	for _, scope := range e.Scopes {
 		if scope.Audience == "" && len(scope.Resources) == 0 && !isIdentityScope(scope.Name) {
