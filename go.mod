@@ -8,6 +8,7 @@ require (
 	github.com/Nerzal/gocloak/v13 v13.9.0 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/davidmz/go-pageant v1.0.2 // indirect
+	github.com/fluxcd/pkg/envsubst v1.5.0 // indirect
 	github.com/go-fed/httpsig v1.1.0 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/go-resty/resty/v2 v2.17.2 // indirect

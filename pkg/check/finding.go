@@ -39,6 +39,8 @@ type Finding struct {
 
 	path   []string // of names in Object, from which report finds the position
 	degree int      // grows as the same fault gets worse, such as a lifespan in seconds
+	// softened marks an error that is only a warning for want of a configuration. Adding one does not make it new.
+	softened bool
 }
 
 // Excuse is the exception under which a finding does not block.
@@ -54,6 +56,9 @@ func (f Finding) Identity() string {
 }
 
 func (f Finding) compareGravity(other Finding) int {
+	if other.softened {
+		other.Severity = Error
+	}
 	return cmp.Or(cmp.Compare(f.Severity.rank(), other.Severity.rank()), cmp.Compare(f.degree, other.degree))
 }
 

@@ -18,10 +18,20 @@ type Group struct {
 	applies func(Input) bool // nil for always
 }
 
-// Groups returns every rule.
+// Groups returns every rule. The first group sorts the file's objects by class for those after it.
 func Groups() []Group {
+	// An export's realm.json is a reading of a server, and is never imported.
+	hasFile := func(in Input) bool { return in.File != nil && !in.Realm.Live }
+	hasEstate := func(in Input) bool { return in.Estate != nil }
 	return []Group{
+		{"Will it import?", importRules(), hasFile},
+		{"Does it mean what it says?", meaningRules(), hasFile},
+		{"Placeholders and secrets", placeholderRules(), hasFile},
+		{"Declarations and policy", policyRules(), hasEstate},
 		{"Agents", agentRules(), nil},
 		{"Gateways", gatewayRules(), nil},
+		{"Realm hygiene", realmRules(), nil},
+		{"Client hygiene", clientRules(), nil},
+		{"SAML and identity providers", federationRules(), nil},
 	}
 }

@@ -4,58 +4,112 @@ import (
 	"cmp"
 	"time"
 
+	"realmsync/pkg/access"
+	"realmsync/pkg/declare"
+	"realmsync/pkg/diff"
 	"realmsync/pkg/realm"
 	"realmsync/pkg/realm/normal"
+	"realmsync/pkg/realmfile"
 )
 
 // Input is a realm with what is known around it. Only Realm and Baseline are required.
 type Input struct {
-	Realm      *normal.Realm
-	Baseline   *normal.Baseline
+	Realm    *normal.Realm
+	Baseline *normal.Baseline
+	Access   *access.Model   // of Realm; Run builds it if there is none
+	File     *realmfile.File // that Realm was made of; nil for a live realm
+	OnDisk   *realmfile.File // if File is a merged result: the file whose lines findings name
+
+	Estate     *declare.Estate
+	Base       *declare.Estate         // as the pull request's base has it: of two policies the stricter holds
 	SecretKeys map[string]realm.Secret // of the manifest that `secrets:` names; nil when it names none
 	Now        time.Time
+
+	Lagging      []realm.Ref   // objects that the merge would change in the file
+	HandEdits    []realm.Ref   // managed objects that were edited in the file
+	Restrictions []diff.Change // made on the server (Before), and lifted by delivering the file (After)
 }
 
 // scan is one run of the rules over one realm.
 type scan struct {
-	Input
-	byKind map[string][]realm.Entry // the objects of Realm
+	Input                                 // its Estate has the stricter policy
+	proposed     *declare.Estate          // the Estate as it was given
+	byKind       map[string][]realm.Entry // the objects of Realm
+	byClass      map[string][]node        // the objects of File, by Keycloak's class
+	schema       *schema
+	viaConfigCLI bool // keycloak-config-cli, and not Keycloak's own import, reads the file
 
-	rules    map[string]Rule
+	stockNames, availableNames *inventory
+	suggestions                int
+	places
+
+	rules    map[string]Rule // those that apply
 	running  string
 	findings []Finding
 }
 
 // Run applies every rule.
 func Run(in Input) []Finding {
-	s := &scan{Input: in, byKind: map[string][]realm.Entry{}, rules: map[string]Rule{}, findings: []Finding{}}
-	for _, entry := range realm.Entries(in.Realm.Object) {
-		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry)
-	}
-	groups := Groups()
-	for _, group := range groups {
-		for _, rule := range group.Rules {
-			s.rules[rule.Code] = rule
+	s := newScan(in)
+	var order []Rule
+	for _, group := range Groups() {
+		if group.applies == nil || group.applies(in) {
+			order = append(order, group.Rules...)
 		}
 	}
-	for _, group := range groups {
-		for _, rule := range group.Rules {
-			if rule.find != nil && (group.applies == nil || group.applies(in)) {
-				s.running = rule.Code
-				rule.find(s)
-			}
+	for _, rule := range order {
+		s.rules[rule.Code] = rule
+	}
+	for _, rule := range order {
+		if s.running = rule.Code; rule.find != nil {
+			rule.find(s)
 		}
 	}
+	s.applyExceptions()
 	sortFindings(s.findings)
 	return s.findings
 }
 
+func newScan(in Input) *scan {
+	s := &scan{
+		Input: in, proposed: in.Estate, rules: map[string]Rule{}, findings: []Finding{},
+		byKind: map[string][]realm.Entry{}, byClass: map[string][]node{},
+	}
+	for _, entry := range realm.Entries(in.Realm.Object) {
+		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry)
+	}
+	resources, restored := s.adoptStricterPolicy()
+	if s.Access == nil || restored {
+		s.Access = access.New(in.Realm.Object, resources)
+	}
+	if in.File != nil {
+		s.schema = loadSchema(in.Baseline.Version)
+		s.viaConfigCLI = s.filler() == declare.ByConfigCLI
+	}
+	return s
+}
+
 // report records a finding. Object and Message are required. Code, Severity and Fix default to the rule's,
-// and Position to where the realm file, or the declaration of a managed object, states Object and path.
+// and Position to where the declaration of a managed object, or else the realm file, states Object and path.
 func (s *scan) report(f Finding) {
 	f.Code = cmp.Or(f.Code, s.running)
 	rule := s.rules[f.Code]
 	f.Severity, f.Fix = cmp.Or(f.Severity, rule.Severity), cmp.Or(f.Fix, rule.Fix)
 	f.Blocking = f.Severity == Error
+	if f.File == "" {
+		f.Position = s.locate(f.Object, f.path)
+	}
 	s.findings = append(s.findings, f)
 }
+
+// fault reports a place in the file under a rule. An empty fix stands for the rule's own.
+func (s *scan) fault(code string, at realm.Path, message, fix string) {
+	s.reportAt(at, Finding{Code: code, Message: message, Fix: fix})
+}
+
+// self names the realm as an object.
+func (s *scan) self() realm.Ref {
+	return realm.Ref{Kind: realm.KindRealm, Name: s.Realm.Object.Text("realm")}
+}
+
+func (s *scan) top() node { return node{Object: s.File.Realm} }

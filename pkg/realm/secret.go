@@ -24,3 +24,8 @@ func (Secret) Format(w fmt.State, _ rune) { _, _ = io.WriteString(w, Mask) }
 
 // MarshalText gives Mask to every encoder.
 func (Secret) MarshalText() ([]byte, error) { return []byte(Mask), nil }
+
+// Satisfies puts a question to the text, such as whether it is too long. The test must not keep what it sees.
+func (s Secret) Satisfies(test func(text string) bool) bool {
+	return s != Secret{} && test(s.text.Value())
+}

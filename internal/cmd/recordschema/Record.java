@@ -71,6 +71,7 @@ public class Record {
     static void addFields(Map<String, String> fields, BeanDeserializerBase bean, BeanDescription description) throws Exception {
         var ignorals = config.getDefaultPropertyIgnorals(description.getBeanClass(), description.getClassInfo());
         if (description.findAnySetterAccessor() != null || ignorals != null && ignorals.getIgnoreUnknown()) fields.put("*", "any");
+        if (bean.getValueInstantiator().canCreateFromString()) fields.put("(text)", "string");
         // Jackson skips, without complaint, what is marked as ignored.
         for (String ignored : ignorable(bean)) fields.put(ignored, "any");
         for (var properties = bean.properties(); properties.hasNext(); ) {
