@@ -84,3 +84,9 @@ func (r *Repo) Uncommitted(ctx context.Context, paths ...string) ([]string, erro
 	}
 	return names, err
 }
+
+// Tracks reports whether a file is in the index.
+func (r *Repo) Tracks(ctx context.Context, path string) bool {
+	out, err := r.run(ctx, append([]string{"ls-files"}, r.pathspecs(path)...)...)
+	return err == nil && out != ""
+}

@@ -1,0 +1,151 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+
+	"golang.org/x/sync/errgroup"
+
+	"realmsync/pkg/declare"
+	"realmsync/pkg/problem"
+	"realmsync/pkg/realm"
+	"realmsync/pkg/realmfile"
+)
+
+// Snapshot is a project's files at one moment.
+type Snapshot struct {
+	Estate     *declare.Estate         // nil without a configuration
+	File       *realmfile.File         // nil if a commit has none
+	SecretKeys map[string]realm.Secret // nil unless `secrets` names a manifest
+	Commit     string                  // that File comes from; "" for the work tree
+	Unreadable error                   // why a commit that has the file gives no File
+}
+
+// Working loads the work tree.
+func (p *Project) Working(ctx context.Context) (*Snapshot, error) {
+	s := &Snapshot{}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		s.File, err = p.RealmFile.OnDisk()
+		return err
+	})
+	var err error
+	if p.Config != nil {
+		err = p.loadDeclarations(ctx, s, workTree, p.Config)
+	}
+	return s, errors.Join(err, group.Wait())
+}
+
+// Before loads what a change is measured from: the merge base, or without --base HEAD.
+// A realm file in another repository is read at its own HEAD. known spares parsing the same text again.
+func (p *Project) Before(ctx context.Context, known func() *realmfile.File) (*Snapshot, error) {
+	commit := p.MergeBase
+	if commit == "" && p.Repo != nil {
+		commit = p.Repo.Head
+	}
+	return p.At(ctx, commit, known)
+}
+
+// At loads a commit of the project's repository. The past cannot be mended, so its faults are no errors:
+// what does not parse is left out. known may be nil.
+func (p *Project) At(ctx context.Context, commit string, known func() *realmfile.File) (*Snapshot, error) {
+	s := &Snapshot{}
+	var group errgroup.Group
+	group.Go(func() error { return p.loadPastFile(ctx, s, commit, known) })
+	if p.Config != nil && commit != "" {
+		if config, err := p.config(ctx, commit); err == nil && p.loadDeclarations(ctx, s, commit, config) != nil && s.Estate == nil {
+			s.Estate = &declare.Estate{Config: config}
+		}
+	}
+	return s, cmp.Or(group.Wait(), ctx.Err())
+}
+
+func (p *Project) loadPastFile(ctx context.Context, s *Snapshot, commit string, known func() *realmfile.File) error {
+	text, from, err := p.textAt(ctx, p.RealmFile, commit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	s.Commit = from
+	if known != nil {
+		if file := known(); file != nil && bytes.Equal(file.Bytes(), text) {
+			s.File = file
+			return nil
+		}
+	}
+	s.File, s.Unreadable = p.RealmFile.Parse(text)
+	return nil
+}
+
+// textAt reads a file as of a commit of the project's repository, and names the commit that it came from.
+func (p *Project) textAt(ctx context.Context, place *Place, commit string) ([]byte, string, error) {
+	if place.Repo != p.Repo {
+		// A file that has since become a link into another repository still has its past here.
+		if commit != "" && within(p.Repo.Root, place.written) {
+			if text, err := p.Repo.Read(ctx, commit, place.written, maxFileBytes); err == nil {
+				return text, commit, nil
+			}
+		}
+		if commit = ""; place.Repo != nil {
+			commit = place.Repo.Head
+		}
+	}
+	if commit == "" {
+		return nil, "", fs.ErrNotExist
+	}
+	text, err := place.TextAt(ctx, commit)
+	return text, commit, err
+}
+
+func (p *Project) loadDeclarations(ctx context.Context, s *Snapshot, commit string, config *declare.Config) (err error) {
+	if s.Estate, err = p.estate(ctx, commit, config); err != nil {
+		return err
+	}
+	if config.Secrets == "" {
+		return nil
+	}
+	manifest, err := p.configuredFile(ctx, commit, config.Secrets, config.Position("secrets"))
+	if err == nil {
+		s.SecretKeys, err = realmfile.ReadSecrets(manifest.Name, manifest.Text)
+	}
+	return err
+}
+
+// configuredFile reads a file that realmsync.yaml names.
+func (p *Project) configuredFile(ctx context.Context, commit, path string, setting problem.Position) (file declare.Source, err error) {
+	place, err := p.Locate(ctx, path, setting)
+	if err != nil {
+		return file, err
+	}
+	if file.Name = place.Name; commit == workTree {
+		file.Text, err = place.Text()
+	} else {
+		file.Text, _, err = p.textAt(ctx, place, commit)
+	}
+	return file, err
+}
+
+// Deployed returns the realm file that live should match, and the commit that its history starts from:
+// the tip of --base, or HEAD. A file that --file names, or that was never committed, is read from disk.
+func (p *Project) Deployed(ctx context.Context) (file *realmfile.File, commit string, fromDisk bool, err error) {
+	place := p.RealmFile
+	if place.Repo != nil {
+		commit = place.Repo.Head
+	}
+	fromBase := p.Base != "" && place.Repo == p.Repo
+	if fromBase {
+		commit = p.BaseTip
+	}
+	if commit != "" && (fromBase || !place.Named) {
+		if file, err = place.At(ctx, commit); !errors.Is(err, fs.ErrNotExist) {
+			return file, commit, false, err
+		}
+		commit = ""
+	}
+	file, err = place.OnDisk()
+	return file, commit, true, err
+}
