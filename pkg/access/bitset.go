@@ -29,6 +29,15 @@ func (b bitset) hasAll(other bitset) bool {
 	return true
 }
 
+// wordAt returns the 64 members from start on, all of which lie in the set's range.
+func (b bitset) wordAt(start int) uint64 {
+	word := b[start/64] >> (start % 64)
+	if start%64 > 0 {
+		word |= b[start/64+1] << (64 - start%64)
+	}
+	return word
+}
+
 func (b bitset) all() iter.Seq[int] { return b.without(nil) }
 
 // without yields, in rising order, the members that other lacks.

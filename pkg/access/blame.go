@@ -22,11 +22,13 @@ func (k comparison) blame(c *client, how mode, src source, right Right) Cause {
 	switch {
 	case otherSubject == nil:
 		return blameMode(c, other, how)
+	case right.Audience != "" && c.lightweight != other.lightweight:
+		return c.setting("attributes", lightweightAttribute)
 	case src.resolved:
 		return k.blameResolved(c, other, how, src, right)
 	case right.Scope != "" && !otherScope.inToken:
 		return Cause{Ref: src.scope.ref, Path: []string{"attributes", "include.in.token.scope"}}
-	case right.Audience != "" && !slices.Contains(otherScope.audiences, right.Audience):
+	case right.Audience != "" && !otherScope.gives(other, right.Audience):
 		return src.scope.mapperFor(right.Audience)
 	case !otherSubject.passes(otherScope):
 		return k.blameAccount(c, src.scope.expanded.sorted(), src.scope.mappings())

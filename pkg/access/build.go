@@ -129,7 +129,7 @@ func (i *issue) visibleRoles() roleSet {
 }
 
 func (i *issue) gatherMappers() bool {
-	lightweight := i.client.lightweight()
+	lightweight := i.client.lightweight
 	for _, s := range i.scopes {
 		for _, m := range s.mappers {
 			if why := m.doubt(lightweight); why != "" {

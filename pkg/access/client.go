@@ -7,7 +7,10 @@ import (
 	"realmsync/pkg/realm"
 )
 
-const exchangeAttribute = "standard.token.exchange.enabled"
+const (
+	exchangeAttribute    = "standard.token.exchange.enabled"
+	lightweightAttribute = "client.use.lightweight.access.token.enabled"
+)
 
 type client struct {
 	index     int
@@ -18,11 +21,13 @@ type client struct {
 	optionals bitset
 	account   *holder // its service account
 
-	public    bool
-	fullScope bool
-	exchanges bool // the setting alone: see canExchange
-	usable    bool // the token endpoint accepts it
-	signsIn   bool // a person can get its token without an exchange
+	managed     bool
+	lightweight bool
+	public      bool
+	fullScope   bool
+	exchanges   bool // the setting alone: see canExchange
+	usable      bool // the token endpoint accepts it
+	signsIn     bool // a person can get its token without an exchange
 
 	compiled *compiledClient
 	self     *subject
@@ -39,7 +44,8 @@ func (m *Model) newClient(object realm.Object) *client {
 		public:  object.Bool("publicClient"), fullScope: object.Bool("fullScopeAllowed"),
 		exchanges: flag(object, exchangeAttribute, false),
 		usable:    isEnabled(object) && speaksOIDC(object) && !object.Bool("bearerOnly"),
-		signsIn:   signInSetting(object) != nil,
+		managed:   object.Attribute(realm.ManagedAttribute) != "", lightweight: flag(object, lightweightAttribute, false),
+		signsIn: signInSetting(object) != nil,
 	}
 	if c.account == nil && object.Bool("serviceAccountsEnabled") {
 		c.account = m.holders.newcomer(realm.Ref{Kind: realm.KindUser, Name: "service-account-" + id})
@@ -90,10 +96,6 @@ func (c *client) links(s *scope) bool {
 // always reports whether a scope applies without being asked for.
 func (c *client) always(s *scope) bool { return s == c.own || c.defaults.has(s.index) }
 
-func (c *client) lightweight() bool {
-	return flag(c.object, "client.use.lightweight.access.token.enabled", false)
-}
-
 // linked yields the client itself, its default scopes, and then its optional ones.
 func (m *Model) linked(c *client) iter.Seq[*scope] {
 	return func(yield func(*scope) bool) {
@@ -122,15 +124,11 @@ type Client struct {
 	Itself    bool   `json:"itself"` // it has a working service account
 }
 
-func (c *client) managed() bool { return c.object.Attribute(realm.ManagedAttribute) != "" }
+// NameAttribute holds, on a generated client, the name of its declaration.
+const NameAttribute = "realmsync.name"
 
-// name returns what people call the client. A hand-written client's name field is free text, and so is not used.
-func (c *client) name() string {
-	if c.managed() {
-		return cmp.Or(c.object.Text("name"), c.id)
-	}
-	return c.id
-}
+// name returns what people call the client.
+func (c *client) name() string { return cmp.Or(c.object.Attribute(NameAttribute), c.id) }
 
 func (c *client) summary() Client {
 	return Client{ID: c.id, Name: c.name(), SignsIn: c.usable && c.signsIn, Exchanges: c.canExchange(), Itself: c.actsForItself()}

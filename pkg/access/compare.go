@@ -5,24 +5,27 @@ import (
 	"slices"
 )
 
-// routesShown limits the paths given for one right: indirect reach grows with the square of an estate.
-const routesShown = 5
-
 // Compare tells who gains and who loses from one realm to another, and what follows from it.
 func Compare(before, after *Model) Difference {
 	gains, losses := newComparison(after, before), newComparison(before, after)
-	d := Difference{Gains: gains.shift(), Losses: losses.shift(), Names: before.Names()}
-	maps.DeleteFunc(d.Names, func(id, name string) bool { return after.clientNamed[id] != nil || after.clientNamed[name] != nil })
-	names := after.Names()
-	taken := map[string]bool{}
-	for _, name := range names {
-		taken[name] = true
-	}
-	maps.DeleteFunc(d.Names, func(_, name string) bool { return taken[name] })
-	maps.Copy(d.Names, names)
+	d := Difference{Gains: gains.shift(), Losses: losses.shift(), Names: sharedNames(before, after)}
 	losses.addRemainingRoutes(d.Losses.Direct)
 	d.Notices, d.Steps = notices(before, after, d.Gains), after.steps(d.Gains)
 	return d
+}
+
+// sharedNames returns the declared names of both realms, without any that would stand for two clients.
+func sharedNames(before, after *Model) Names {
+	names, uses := before.Names(), map[string]int{}
+	maps.DeleteFunc(names, func(id, _ string) bool { return after.clientNamed[id] != nil })
+	maps.Copy(names, after.Names())
+	for _, name := range names {
+		uses[name]++
+	}
+	maps.DeleteFunc(names, func(_, name string) bool {
+		return uses[name] > 1 || before.clientNamed[name] != nil || after.clientNamed[name] != nil
+	})
+	return names
 }
 
 // comparison finds what one model has and another lacks.
@@ -52,13 +55,14 @@ func newComparison(has, lacks *Model) comparison {
 }
 
 func (k comparison) shift() Shift {
-	shift := Shift{Direct: []Grant{}, Calls: []CallShift{}, Indirect: k.indirect(), People: k.people()}
+	shift := Shift{Direct: []Grant{}, Calls: []CallShift{}, People: k.people()}
 	for _, c := range k.has.clients {
 		shift.Direct = append(shift.Direct, k.direct(c)...)
 		if calls := k.calls(c); len(calls.Callees) > 0 {
 			shift.Calls = append(shift.Calls, calls)
 		}
 	}
+	shift.Indirect = k.indirect(shift.Direct)
 	return shift
 }
 
@@ -90,7 +94,7 @@ func (k comparison) direct(c *client) []Grant {
 // A gate that one scope gains or loses has a notice instead.
 func (k comparison) ungated(c, other *client, i int) bool {
 	right := k.has.rights[i]
-	if right.Audience == "" || !k.has.compile(c).open.rights.has(i) || k.lacks.compile(other).open.rights.has(k.rights[i]) {
+	if right.Audience == "" || !slices.Contains(k.has.compile(c).open.rights, i) || slices.Contains(k.lacks.compile(other).open.rights, k.rights[i]) {
 		return false
 	}
 	return k.has.sourceOf(c, k.has.anyone, right).scope.ref != k.lacks.sourceOf(other, k.lacks.anyone, right).scope.ref
@@ -132,52 +136,4 @@ func (k comparison) calls(c *client) CallShift {
 	}
 	shift.Cause = k.blame(c, how, k.has.sourceOf(c, k.has.subjectOf(c, how), right), right)
 	return shift
-}
-
-func (k comparison) indirect() []IndirectShift {
-	shifts := make([]IndirectShift, len(k.has.rights))
-	for _, c := range k.has.clients {
-		other, counted := k.lacks.clientNamed[c.id], newBitset(len(k.has.rights))
-		for _, how := range modes {
-			s := k.has.subjectOf(c, how)
-			if s == nil {
-				continue
-			}
-			reached, ways := k.lacks.reach(other, k.lacks.subjectOf(other, how)), routes{}
-			for i := range k.has.reach(c, s).rights.without(k.has.direct(c, s).rights) {
-				if reached.rights.has(k.rights[i]) || counted.has(i) {
-					continue
-				}
-				counted.add(i)
-				if shifts[i].Count++; shifts[i].Count > routesShown {
-					continue
-				}
-				if ways.holder == nil {
-					ways = k.has.routesFrom(c, s, nil)
-				}
-				shifts[i].Right = k.has.rights[i]
-				shifts[i].Routes = append(shifts[i].Routes, Route{Client: c.id, Through: ways.through(i)})
-			}
-		}
-	}
-	return slices.DeleteFunc(shifts, func(shift IndirectShift) bool { return shift.Count == 0 })
-}
-
-// addRemainingRoutes notes, on each direct loss, a chain of calls by which the client still reaches the right.
-func (k comparison) addRemainingRoutes(losses []Grant) {
-	var ways routes
-	for i, loss := range losses {
-		if i == 0 || loss.Client != losses[i-1].Client || loss.For != losses[i-1].For {
-			c, how := k.lacks.clientNamed[loss.Client], forItself
-			if loss.User {
-				how = forUser
-			}
-			ways = routes{}
-			if s := k.lacks.subjectOf(c, how); s != nil {
-				ways = k.lacks.routesFrom(c, s, nil)
-			}
-		}
-		right, _ := slices.BinarySearchFunc(k.has.rights, loss.Right, compareRights)
-		losses[i].Through = ways.through(k.rights[right])
-	}
 }

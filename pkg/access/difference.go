@@ -39,6 +39,7 @@ type IndirectShift struct {
 type Route struct {
 	Client  string   `json:"client"`
 	Through []string `json:"through"`
+	Itself  bool     `json:"only_for_itself,omitempty"` // nothing changes in what it reaches for users
 }
 
 // PeopleShift says which gated scopes and admin roles a user, a group, the holders of a role, or with the kind

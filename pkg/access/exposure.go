@@ -16,7 +16,7 @@ func (m *Model) Received(id string) []Grant {
 		for _, how := range modes {
 			if s := m.subjectOf(sender, how); s != nil {
 				if src := m.sourceOf(sender, s, Right{Audience: id}); src.scope != nil {
-					inEveryToken.addScope(src.scope)
+					inEveryToken.add(src.scope.yieldTo(sender))
 					// The roles that address one client can address others too.
 					alwaysAddressed = alwaysAddressed || src.resolved || sender.always(src.scope)
 				}
@@ -24,7 +24,7 @@ func (m *Model) Received(id string) []Grant {
 		}
 		for s := range m.linked(sender) {
 			if sender.always(s) {
-				inEveryToken.addScope(s)
+				inEveryToken.add(s.yieldTo(sender))
 				if s.resolves {
 					m.addResolved(inEveryToken, sender, m.anyone)
 				}
@@ -127,9 +127,9 @@ func (m *Model) UnaskedAudiences(id string) (resources, callees []string) {
 	if c == nil || !c.getsTokens() {
 		return nil, nil
 	}
-	unasked.addScope(c.own)
+	unasked.add(c.own.yieldTo(c))
 	for i := range c.defaults.all() {
-		unasked.addScope(m.scopes[i])
+		unasked.add(m.scopes[i].yieldTo(c))
 	}
 	for i := range unasked.rights.all() {
 		if audience := m.rights[i].Audience; audience != "" && audience != id {
@@ -163,7 +163,7 @@ func (m *Model) WithheldFromAccount(id string) []Grant {
 	var withheld []Grant
 	held := m.direct(c, self).rights
 	for _, s := range m.compile(c).gated {
-		for _, i := range s.rights {
+		for _, i := range s.yieldTo(c).rights {
 			if !held.has(i) {
 				withheld = append(withheld, Grant{Client: id, Right: m.rights[i], Gate: s.gate(), Cause: c.link(s)})
 			}

@@ -10,7 +10,10 @@ import (
 
 func notices(before, after *Model, gains Shift) []Notice {
 	list := append(gateNotices(before, after), newCallees(before, gains)...)
-	renamed := renames(before, after)
+	renamed, successors := renames(before, after), make([]*scope, len(before.scopes))
+	for i, s := range before.scopes {
+		successors[i] = after.scopeNamed[s.name]
+	}
 	for _, old := range before.clients {
 		c := after.clientNamed[old.id]
 		if successor := renamed[old]; successor != nil {
@@ -25,7 +28,7 @@ func notices(before, after *Model, gains Shift) []Notice {
 			})
 		}
 		if c != nil && old.getsTokens() && c.getsTokens() {
-			list = append(list, brokenRequests(before, after, old, c)...)
+			list = append(list, brokenRequests(before, after, old, c, successors)...)
 		}
 	}
 	list = append(append(list, newDownscoping(before, after)...), newDoubts(before, after)...)
@@ -81,7 +84,7 @@ func newCallees(before *Model, gains Shift) []Notice {
 }
 
 func (c *client) isAgent() bool {
-	return c.canExchange() && c.managed()
+	return c.canExchange() && c.managed
 }
 
 func (m *Model) callsEveryAgent(c *client, agents int) bool {
@@ -134,7 +137,7 @@ func lostGrantTypes(old, c *client) []string {
 }
 
 // brokenRequests finds what changes for code that goes on sending the same requests.
-func brokenRequests(before, after *Model, old, c *client) []Notice {
+func brokenRequests(before, after *Model, old, c *client, successors []*scope) []Notice {
 	var list []Notice
 	add := func(code NoticeCode, item string, cause Cause) {
 		at := slices.IndexFunc(list, func(n Notice) bool { return n.Code == code })
@@ -144,12 +147,12 @@ func brokenRequests(before, after *Model, old, c *client) []Notice {
 		list[at].Items = append(list[at].Items, item)
 	}
 	for i := range old.optionals.without(old.defaults) {
-		if s := before.scopes[i]; !c.links(after.scopeNamed[s.name]) {
+		if s := before.scopes[i]; !c.links(successors[i]) {
 			add(ScopeRevoked, s.name, old.link(s))
 		}
 	}
 	for i := range old.defaults.all() {
-		if s := after.scopeNamed[before.scopes[i].name]; c.links(s) && !c.always(s) {
+		if s := successors[i]; c.links(s) && !c.always(s) {
 			add(ScopeNowAsked, s.name, old.link(before.scopes[i]))
 		}
 	}
@@ -165,7 +168,7 @@ func brokenRequests(before, after *Model, old, c *client) []Notice {
 // claimsOf returns the claims that a client's tokens can carry without a scope being asked for, or by asking for one
 // that is not Keycloak's own, each with a mapper that gives it.
 func (m *Model) claimsOf(c *client) map[string]mapper {
-	claims, lightweight := map[string]mapper{}, c.lightweight()
+	claims, lightweight := map[string]mapper{}, c.lightweight
 	for s := range m.linked(c) {
 		if !s.makesClaims || !c.always(s) && slices.Contains(stockScopes, s.name) {
 			continue

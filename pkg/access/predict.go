@@ -139,7 +139,7 @@ func (i *issue) admitAccount() bool {
 
 // fix words a remedy for the place where the client is defined.
 func (c *client) fix(declared, handWritten string) string {
-	if c.managed() {
+	if c.managed {
 		return "in the declaration of " + c.name() + ", " + declared
 	}
 	return "on the client " + c.id + ", " + handWritten
@@ -186,7 +186,7 @@ func (i *issue) suggestScope(word string) string {
 // linkFix says how a client comes to be linked to a scope.
 func (m *Model) linkFix(c *client, s *scope) string {
 	declared := "add " + s.name + " to scopes"
-	if len(s.audiences) > 0 && !slices.ContainsFunc(s.rights, func(right int) bool { return m.rights[right].Scope != "" }) {
+	if len(s.audiences) > 0 && !slices.ContainsFunc(s.full.rights, func(right int) bool { return m.rights[right].Scope != "" }) {
 		declared = m.declareAudience(s.audiences[0])
 	}
 	return c.fix(declared, "add "+s.name+" to optionalClientScopes")

@@ -52,6 +52,11 @@ func (m *Model) Resources() []Resource { return m.resources }
 // Rights returns every right of the realm, sorted by resource.
 func (m *Model) Rights() []Right { return m.rights }
 
+func (m *Model) indexOf(right Right) int {
+	i, _ := slices.BinarySearchFunc(m.rights, right, compareRights)
+	return i
+}
+
 // indexRights numbers the rights, and notes which of them each scope and client stands for.
 func (m *Model) indexRights(table []Resource) {
 	m.resources = slices.Concat(table, m.labelledResources(table))
@@ -77,16 +82,25 @@ func (m *Model) indexRights(table []Resource) {
 		if right.Scope == "" {
 			m.audienceRights[right.Audience] = append(m.audienceRights[right.Audience], i)
 		} else if s := m.scopeNamed[right.Scope]; s != nil && s.inToken {
-			s.rights = append(s.rights, i)
+			s.full.rights, s.light.rights = append(s.full.rights, i), append(s.light.rights, i)
 		}
 	}
 	for s := range m.scopesAndClients() {
-		for _, audience := range s.audiences {
-			s.rights = append(s.rights, m.audienceRights[audience]...)
-			if callee := m.clientNamed[audience]; callee != nil && callee.exchanges {
-				s.calls = append(s.calls, callee.index)
+		for _, p := range s.mappers {
+			if p.applies(false) {
+				m.addAudience(&s.full, p.audience())
+			}
+			if p.applies(true) {
+				m.addAudience(&s.light, p.audience())
 			}
 		}
+	}
+}
+
+func (m *Model) addAudience(to *yield, audience string) {
+	to.rights = append(to.rights, m.audienceRights[audience]...)
+	if callee := m.clientNamed[audience]; callee != nil && callee.exchanges {
+		to.calls = append(to.calls, callee.index)
 	}
 }
 

@@ -1,6 +1,8 @@
 package access
 
 import (
+	"slices"
+
 	"realmsync/pkg/realm"
 )
 
@@ -21,8 +23,23 @@ type scope struct {
 	resolves    bool       // it has an audience-resolve mapper
 	makesClaims bool
 	doubtful    []mapper
-	rights      []int
-	calls       []int
+	full, light yield // what it adds to an ordinary token, and to a lightweight one
+}
+
+// yield holds indexes of rights and of clients.
+type yield struct{ rights, calls []int }
+
+func (s *scope) yieldTo(c *client) *yield {
+	if c.lightweight {
+		return &s.light
+	}
+	return &s.full
+}
+
+// gives reports whether one of the scope's mappers puts an audience in the client's tokens.
+func (s *scope) gives(c *client, audience string) bool {
+	return slices.Contains(s.audiences, audience) &&
+		slices.ContainsFunc(s.mappers, func(m mapper) bool { return m.audience() == audience && m.applies(c.lightweight) })
 }
 
 func newScope(ref realm.Ref, object realm.Object) *scope {

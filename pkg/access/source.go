@@ -1,8 +1,6 @@
 package access
 
 import (
-	"slices"
-
 	"realmsync/pkg/problem"
 	"realmsync/pkg/realm"
 )
@@ -28,7 +26,7 @@ func (m *Model) sourceOf(c *client, s *subject, right Right) source {
 	}
 	var best *scope
 	for _, sc := range append([]*scope{c.own}, m.givers(right.Audience)...) {
-		usable := sc == c.own && slices.Contains(sc.audiences, right.Audience) || c.links(sc) && s.passes(sc)
+		usable := (sc == c.own || c.links(sc) && s.passes(sc)) && sc.gives(c, right.Audience)
 		if usable && (best == nil || best.gated() && !sc.gated() || best.gated() == sc.gated() && c.always(sc) && !c.always(best)) {
 			best = sc
 		}

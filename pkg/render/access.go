@@ -165,7 +165,7 @@ func sameStatement(a, b access.Grant) bool {
 
 func sameRoutes(a, b access.IndirectShift) bool {
 	return a.Count == b.Count && slices.EqualFunc(a.Routes, b.Routes, func(x, y access.Route) bool {
-		return x.Client == y.Client && slices.Equal(x.Through, y.Through)
+		return x.Client == y.Client && x.Itself == y.Itself && slices.Equal(x.Through, y.Through)
 	})
 }
 
@@ -201,7 +201,10 @@ func indirectLine(shift access.IndirectShift, what Line, way direction, names ac
 	oneWay := len(runs(shift.Routes, func(a, b access.Route) bool { return slices.Equal(a.Through, b.Through) })) == 1 && shift.Count == len(shift.Routes)
 	clients := make([]Line, len(shift.Routes))
 	for i, route := range shift.Routes {
-		if clients[i] = (Line{Code(names.Of(route.Client))}); !oneWay {
+		if clients[i] = (Line{Code(names.Of(route.Client))}); route.Itself {
+			clients[i] = Say("%s acting for itself", clients[i])
+		}
+		if !oneWay {
 			clients[i] = Say("%s (through %s)", clients[i], chainOf(route.Through, names))
 		}
 	}
@@ -222,9 +225,13 @@ func peopleLine(shift access.PeopleShift, way direction) Line {
 		what = append(what, codeList(shift.Scopes, "and"))
 	}
 	if len(shift.AdminRoles) > 0 {
-		what = append(what, Say("%s as %s", Strong("administration"), codeList(shift.AdminRoles, "and")))
+		what = append(what, Say("%s (%s)", Strong(Count(len(shift.AdminRoles), "admin role")), codeList(shift.AdminRoles, "and")))
 	}
-	return Say("%s %s %s%s", who, verb, joined(what, 0, "and"), viaOf(shift.Via))
+	via := shift.Via
+	if len(shift.Scopes) == 0 && len(via) > 0 {
+		via = via[:len(via)-1] // the admin role itself
+	}
+	return Say("%s %s %s%s", who, verb, joined(what, 0, "and"), viaOf(via))
 }
 
 func holderOf(holder realm.Ref) Line {
