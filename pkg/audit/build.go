@@ -31,7 +31,8 @@ func New(in Input) *Review {
 	r.Grants = grants(in.Access, r.Clients, declared)
 	r.Resources = resources(in.Access, r.Grants)
 	r.Roles, r.Holders = holders(in.Access, in.Realm.Object)
-	r.Realm, r.Record = withoutPeople(in), record(in, r.Holders)
+	exported := in.Realm.Export()
+	r.Realm, r.Record = configuration(in, exported), record(in, exported, r.Holders)
 	return r
 }
 

@@ -113,7 +113,9 @@ func shiftChanges(shift access.Shift, gained bool) []keyedChange {
 	}
 	for _, s := range shift.People {
 		for _, scope := range s.Scopes {
-			changes = append(changes, change(gained, holderName(s.Holder), scope, "may delegate it"))
+			if scope != offlineScope {
+				changes = append(changes, change(gained, holderName(s.Holder), scope, "may delegate it"))
+			}
 		}
 		for _, role := range s.AdminRoles {
 			changes = append(changes, change(gained, holderName(s.Holder), role, "admin role"))

@@ -9,6 +9,9 @@ import (
 	"realmsync/pkg/realm"
 )
 
+// offlineScope is gated by a role that every user has by default. It opens no data, so a review passes over it.
+const offlineScope = "offline_access"
+
 // holders lists each role that gates a scope or administers the realm, and who holds it.
 // Keycloak's many admin roles are listed only where somebody holds them.
 func holders(model *access.Model, document realm.Object) ([]Role, []Holder) {
@@ -66,6 +69,9 @@ func rolesThatMatter(model *access.Model) map[realm.Ref]*Role {
 		roles[ref] = &Role{Name: ref.Name, Admin: true}
 	}
 	for _, gate := range model.Gates() {
+		if gate.Scope == offlineScope {
+			continue
+		}
 		for _, ref := range gate.Roles {
 			if roles[ref] == nil {
 				roles[ref] = &Role{Name: ref.Name}

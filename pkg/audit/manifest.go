@@ -69,7 +69,7 @@ func (c Count) Disagrees() bool { return c.Server != nil && *c.Server != c.Read 
 func completeManifest(in Input) Manifest {
 	m := in.Manifest
 	m.Version, m.Realm, m.State = FormatVersion, in.Realm.Object.Text("realm"), IntendedState
-	if in.Realm.Live {
+	if m.Server != "" {
 		m.State = LiveState
 	}
 	m.Commits, m.Notes, m.NotRead, m.NotCompared = append([]Commit{}, m.Commits...), append([]string{}, m.Notes...), []realm.Gap{}, []realm.Gap{}

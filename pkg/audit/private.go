@@ -7,58 +7,26 @@ import (
 	"realmsync/pkg/realm"
 )
 
-// People appear by user name only. Whatever this file does not name as public is withheld, so that a field
-// that Keycloak adds later stays out as well.
+// publicFields are all that a review says of a person.
 var publicFields = []string{"username", "enabled", "realmRoles", "clientRoles", "groups"}
-
-// withheldAttribute marks a user whose other fields were left out, so that they are not compared.
-const withheldAttribute = "realmsync.withheld"
 
 func isPerson(user realm.Object) bool { return user.Text("serviceAccountClientId") == "" }
 
-func only(object realm.Object, fields ...string) realm.Object {
-	kept := realm.Object{}
-	for _, field := range fields {
-		if object.Has(field) {
-			kept[field] = object[field]
-		}
+// configuration leaves out the people whom drift takes for data: those whom the file does not name, and who
+// administer nothing.
+func configuration(in Input, exported realm.Object) realm.Object {
+	if in.Manifest.Server == "" || !exported.Has("users") {
+		return exported
 	}
-	return kept
-}
-
-// withoutPeople returns the realm as configuration. Of a live realm's people it keeps those whom drift looks at:
-// admins, and those whom the file names.
-func withoutPeople(in Input) realm.Object {
-	named := map[string]bool{}
+	named, admins := map[string]bool{}, in.Realm.Admins()
 	if in.File != nil {
 		for _, user := range in.File.Object.Objects("users") {
 			named[user.Text("username")] = true
 		}
 	}
-	document, admins := in.Realm.Export(), in.Realm.Admins()
-	var users []realm.Object
-	for _, user := range document.Objects("users") {
-		if name := user.Text("username"); !isPerson(user) {
-			users = append(users, user)
-		} else if !in.Realm.Live || named[name] || admins[name] {
-			users = append(users, only(user, publicFields...).With("attributes", realm.Object{withheldAttribute: []any{"true"}}))
-		}
-	}
-	if document.Has("users") {
-		document = document.With("users", realm.ListOf(users))
-	}
-	if organizations := document.Objects("organizations"); len(organizations) > 0 {
-		for i, organization := range organizations {
-			if members := organization.Objects("members"); len(members) > 0 {
-				for j, member := range members {
-					members[j] = only(member, "username", "membershipType")
-				}
-				organizations[i] = organization.With("members", realm.ListOf(members))
-			}
-		}
-		document = document.With("organizations", realm.ListOf(organizations))
-	}
-	return document
+	return exported.With("users", realm.ListOf(slices.DeleteFunc(exported.Objects("users"), func(user realm.Object) bool {
+		return isPerson(user) && !named[user.Text("username")] && !admins[user.Text("username")]
+	})))
 }
 
 // publicPath cuts a path where it may start to spell a personal value, and reports whether the value is personal.
@@ -78,15 +46,15 @@ type Record struct {
 	People    []realm.Object    `json:"people"` // who hold a gating or admin role, with their public fields
 }
 
-func record(in Input, holders []Holder) Record {
+func record(in Input, exported realm.Object, holders []Holder) Record {
 	holds := make(map[string]bool, len(holders))
 	for _, h := range holders {
 		holds[h.User] = true
 	}
 	r := Record{Resources: append([]access.Resource{}, in.Access.Resources()...), People: []realm.Object{}}
-	for _, user := range in.Realm.Object.Objects("users") {
+	for _, user := range exported.Objects("users") {
 		if isPerson(user) && holds[user.Text("username")] {
-			r.People = append(r.People, only(user, publicFields...))
+			r.People = append(r.People, user)
 		}
 	}
 	return r

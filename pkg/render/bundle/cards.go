@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // listedNames is the most that a card lists under one label. The tables have the rest.
-const listedNames = 12
+const listedNames = 16
 
 // names is the start of a list.
 type names struct {
@@ -18,10 +19,10 @@ type names struct {
 
 type entry struct{ Name, Anchor, Detail string }
 
-// add calls make only for an entry that is shown.
-func (n *names) add(make func() entry) {
+// add calls newEntry only for an entry that is shown.
+func (n *names) add(newEntry func() entry) {
 	if len(n.First) < listedNames {
-		n.First = append(n.First, make())
+		n.First = append(n.First, newEntry())
 	} else {
 		n.More++
 	}
@@ -40,7 +41,7 @@ type agentCard struct {
 type resourceCard struct {
 	audit.Resource
 	Direct, Indirect names
-	Gates            []string
+	Gates            names
 }
 
 func newCards(r *audit.Review, all []reach) ([]*agentCard, []*resourceCard) {
@@ -84,6 +85,16 @@ func newCards(r *audit.Review, all []reach) ([]*agentCard, []*resourceCard) {
 	return agents, resources
 }
 
+// busiest lists the agents that call the most others, which a picture of groups would hide.
+func busiest(agents []*agentCard) names {
+	var top names
+	sorted := slices.SortedStableFunc(slices.Values(agents), func(a, b *agentCard) int { return b.Callees.Total() - a.Callees.Total() })
+	for _, agent := range sorted[:min(3, len(sorted))] {
+		top.First = append(top.First, entry{agent.ID, agent.Anchor, "(" + count(agent.Callees.Total(), "callee") + ")"})
+	}
+	return top
+}
+
 // firstSteps returns the agents that the client calls to reach the resource.
 func (r reach) firstSteps() []string {
 	var called []string
@@ -105,7 +116,7 @@ func resourceCards(r *audit.Review) []*resourceCard {
 	for _, resource := range r.Resources {
 		card := &resourceCard{Resource: resource}
 		for _, scope := range resource.Scopes {
-			card.Gates = append(card.Gates, scope+": "+choose(gates[scope] == nil, "no role of its own needed", anyOf(gates[scope])))
+			card.Gates.First = append(card.Gates.First, entry{Name: scope, Detail: cmp.Or(anyOf(gates[scope]), "none")})
 		}
 		cards = append(cards, card)
 	}

@@ -23,7 +23,7 @@ const (
 	boxHeight  = 46
 	rowHeight  = 88
 	labelRunes = 40
-	runeWidth  = 7.4
+	runeWidth  = 8
 	gridCell   = 26
 )
 

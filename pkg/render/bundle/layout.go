@@ -42,9 +42,7 @@ func newLayout(nodes int, edges [][2]int) *layout {
 	for _, e := range slices.SortedFunc(slices.Values(down), func(a, b [2]int) int { return position[a[0]] - position[b[0]] }) {
 		l.nodes[e[1]].row = max(l.nodes[e[1]].row, l.nodes[e[0]].row+1)
 	}
-	for _, node := range l.nodes {
-		l.place(node)
-	}
+	l.placeNodes(edges)
 	for i, e := range down {
 		last, end := l.nodes[e[0]], l.nodes[e[1]]
 		points := []*point{last}
@@ -87,6 +85,29 @@ func callOrder(nodes int, edges [][2]int) []int {
 		}
 	}
 	return position
+}
+
+// placeNodes puts the nodes that have no edge below the others, a few to a row.
+func (l *layout) placeNodes(edges [][2]int) {
+	const aloneInARow = 3
+	joined := make([]bool, len(l.nodes))
+	for _, e := range edges {
+		joined[e[0]], joined[e[1]] = true, true
+	}
+	var alone []*point
+	for i, node := range l.nodes {
+		if joined[i] {
+			l.place(node)
+		} else {
+			alone = append(alone, node)
+		}
+	}
+	for row := range slices.Chunk(alone, aloneInARow) {
+		for _, node := range row {
+			node.row = len(l.rows)
+		}
+		l.rows = append(l.rows, row)
+	}
 }
 
 func (l *layout) place(p *point) *point {

@@ -71,7 +71,7 @@ func writePage(w io.Writer, r *audit.Review, tables []table) error {
 	}
 	parsed, err := template.New("page").Funcs(template.FuncMap{
 		"text": render.Visible, "number": number, "count": count, "commas": commas, "moment": moment, "countText": countText,
-		"plus": func(a, b int) int { return a + b }, "brief": brief, "list": list,
+		"plus": func(a, b int) int { return a + b }, "brief": brief, "list": list, "busiest": busiest,
 	}).Parse(pageTemplate + partsTemplate)
 	if err != nil {
 		return err

@@ -68,16 +68,18 @@ func peopleAnswer(r *audit.Review) answer {
 func ownerAnswer(r *audit.Review) answer {
 	own := countIf(r.Clients, func(c audit.Client) bool { return c.Origin != audit.BuiltIn })
 	unowned := countIf(r.Clients, func(c audit.Client) bool { return c.Origin != audit.BuiltIn && c.Owner == "" })
-	return answer{"Who owns it?", "clients", fmt.Sprintf("An owner is on record for %s of %s, apart from the %d that Keycloak builds in.",
-		number(own-unowned), count(own, "client"), len(r.Clients)-own), unowned > 0}
+	return answer{"Who owns it?", "clients", fmt.Sprintf("An owner is on record for %s of the %s that Keycloak did not build in.",
+		number(own-unowned), count(own, "client")), unowned > 0}
 }
 
 func findingAnswer(r *audit.Review) answer {
 	open := countIf(r.Findings, func(f audit.Finding) bool { return !f.Excepted })
 	errors := countIf(r.Findings, func(f audit.Finding) bool { return !f.Excepted && f.Severity == "error" })
 	expired := countIf(r.Exceptions, func(e audit.Exception) bool { return e.Expired })
-	text := fmt.Sprintf("%s, including %s. %s in force, and %s expired.",
-		count(open, "open finding"), count(errors, "error"), count(len(r.Exceptions)-expired, "exception"), number(expired))
+	text := choose(open == 0, "No open finding.", count(open, "open finding")+", with "+count(errors, "error")+" among them.")
+	if len(r.Exceptions) > 0 {
+		text += fmt.Sprintf(" %s in force, and %s expired.", count(len(r.Exceptions)-expired, "exception"), number(expired))
+	}
 	return answer{"What did the checks find?", "findings", text, errors+expired > 0}
 }
 
