@@ -31,10 +31,16 @@ func (p Placeholder) KeycloakOwn() bool {
 		return false
 	}
 	switch p.Name {
-	case "authBaseUrl", "authAdminUrl", "username", "email", "firstName", "lastName":
+	case "authBaseUrl", "authAdminUrl", "application.session.host", // in clients' addresses
+		"ALIAS", "UUID", "NAMEID", // in an identity provider's user name template
+		"username", "email", "firstName", "lastName", "givenName", "familyName", "did", // message keys
+		"termsAndConditionsUserAttribute", "emailPendingVerification":
 		return true
 	}
-	for _, prefix := range []string{"role_", "client_", "vault.", "profile.attributes."} {
+	if strings.HasPrefix(p.Name, "client_") {
+		return !isSecretName(p.Name) // ${client_secret} names no client
+	}
+	for _, prefix := range []string{"role_", "vault.", "profile.attributes.", "CLAIM.", "ATTRIBUTE."} {
 		if strings.HasPrefix(p.Name, prefix) {
 			return true
 		}

@@ -16,6 +16,8 @@ var placeholderCases = map[string]string{
 	"${role_x}/${vault.y}":     "${X} role_x own | ${X} vault.y own",
 	"${client_id}":             "${X} client_id own",
 	"$A ${} ${a b} $(date) ${": "",
+	"${ALIAS}.${CLAIM.sub}":    "${X} ALIAS own | ${X} CLAIM.sub own",
+	"${client_secret}":         "${X} client_secret",
 	"${A\n}":                   "",
 }
 

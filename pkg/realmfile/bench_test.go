@@ -11,12 +11,12 @@ func BenchmarkFile(b *testing.B) {
 	for _, agents := range []int{100, 1000} {
 		for name, empty := range map[string]string{"r.json": "{\n  \"realm\": \"r\"\n}\n", "r.yaml": "realm: r\n"} {
 			want := realm.Object{"realm": "r"}
-			for i := range 4 * agents { // withAgent writes a quarter of a real agent's text
-				want = withAgent(want, fmt.Sprintf("agent-%d", i))
+			for i := 4 * agents; i > 0; i-- { // withAgent writes a quarter of a real agent's text
+				want = withAgent(want, fmt.Sprintf("agent-%04d", i))
 			}
 			small := parse(b, name, empty)
 			file := rewrite(b, small, want)
-			text, more := file.Bytes(), withAgent(file.Realm, "agent-5x")
+			text, more := file.Bytes(), withAgent(file.Realm, "agent-0200x")
 			grown := rewrite(b, file, more)
 			run := func(step string, work func()) {
 				b.Run(fmt.Sprintf("%s/%d/%s", name, agents, step), func(b *testing.B) {

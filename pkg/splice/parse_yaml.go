@@ -166,7 +166,8 @@ func (r *yamlReader) members(node *Node, from *yaml.Node) {
 			child.Key = key.Scalar()
 		}
 		child.Entry, child.colon = key.Entry, key.End
-		if mark := backOverSpace(r.text, key.Entry) - 1; mark >= node.End && r.text[mark] == '?' && skipComments(r.text, node.End) == mark {
+		if mark := backOverSpace(r.text, key.Entry) - 1; mark >= node.End && r.text[mark] == '?' &&
+			(skipComments(r.text, node.End) == mark || strings.Trim(r.text[node.End:mark], space+"{,") == "") {
 			child.Entry = mark // an explicit key
 		}
 		if next := skipComments(r.text, key.End); strings.HasPrefix(r.text[next:], ":") {
