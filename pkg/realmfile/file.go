@@ -116,5 +116,8 @@ func shortTexts(node *splice.Node) map[string]string {
 // Bytes returns the whole file, secrets included: it is for writing, never for showing.
 func (f *File) Bytes() []byte { return []byte(f.source.Text) }
 
+// IsJSON reports whether the realm itself is written as JSON, whatever holds it.
+func (f *File) IsJSON() bool { return f.place.source.JSON }
+
 // String names the file, so that printing a File shows none of its text.
 func (f *File) String() string { return f.Name }

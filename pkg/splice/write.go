@@ -30,6 +30,16 @@ func Format(value any) string {
 	return w.flow(value, "", true) + "\n"
 }
 
+// FormatYAML spells a value as block-style YAML. A realm.Secret becomes null.
+func FormatYAML(value any) string {
+	w := newWriter(layout{memberIndent: 2, listIndent: 2, dash: "- ", emptyList: "[]", emptyObject: "{}", quoteStyle: DoubleQuoted}, false)
+	text, ok := w.inline(value)
+	if !ok {
+		text = w.block(value, 0)
+	}
+	return text + "\n"
+}
+
 // remember notes how a node that is about to go spells what could not be spelled anew, in case it only moves.
 func (e *editor) remember(node *Node, value any) {
 	switch node = node.Resolved(); v := value.(type) {
