@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"realmsync/pkg/problem"
 )
@@ -135,6 +136,13 @@ func (e *Estate) compileCallees() map[string]*Scope {
 	return callees
 }
 
+// calleeOf returns the name in an A2A scope's name.
+func calleeOf(scope string) (string, bool) {
+	rest, hasPrefix := strings.CutPrefix(scope, "a2a-")
+	name, hasSuffix := strings.CutSuffix(rest, "-audience")
+	return name, hasPrefix && hasSuffix
+}
+
 func (a *Agent) inWildcard() bool { return a.Has(Conversational) || a.Has(Autonomous) }
 
 // define registers a scope that gives an audience.
@@ -153,7 +161,9 @@ func (e *Estate) permission(name string, at problem.Position) *Scope {
 	if scope == nil {
 		scope = &Scope{Name: name, Position: at}
 		e.scopes[name] = scope
-	} else if scope.Audience != "" {
+	}
+	callee, isCall := calleeOf(name)
+	if scope.Audience != "" || isCall && e.byName[callee] != nil {
 		e.problems.Add(at, fmt.Sprintf("%q is a generated audience scope", name), "remove it here, and name its target under mcp_servers, resources or a2a_calls")
 	}
 	return scope

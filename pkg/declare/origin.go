@@ -16,7 +16,6 @@ const (
 	OwnerAttribute            = "realmsync.owner"
 	DescriptionAttribute      = "realmsync.description"
 	SecretSharedWithAttribute = "realmsync.secret_shared_with" // client ids, or the names of outside holders
-	ResourceAttribute         = "realmsync.resource"           // on a scope: the resources that it guards
 	URLAttribute              = "realmsync.url"                // on an audience scope
 	AttributeSeparator        = "##"
 )
@@ -86,10 +85,10 @@ func (e *Estate) clientOrigin(agent *Agent, key, item string) problem.Position {
 		return agent.Position(link.Key, link.Item)
 	}
 	scope := e.scopes[item]
-	switch {
+	switch _, isCall := calleeOf(item); {
 	case slices.Contains(e.Config.BaseScopes, item):
 		return e.Config.Position("base_scopes", item)
-	case strings.HasPrefix(item, "a2a-") && strings.HasSuffix(item, "-audience"):
+	case isCall:
 		key = "a2a_calls"
 	case scope != nil && scope.Audience != "":
 		key = e.servers[scope.Resources[0]].key

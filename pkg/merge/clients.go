@@ -12,7 +12,7 @@ import (
 
 // handWrittenClientIDs includes the clients that Keycloak makes by itself.
 func (m *merger) handWrittenClientIDs() []string {
-	ids := slices.Clone(m.stock.clients)
+	ids := slices.Clone(builtInClients)
 	for _, client := range m.from.Objects("clients") {
 		if !m.owns(client) {
 			ids = append(ids, client.Text("clientId"))
@@ -35,7 +35,7 @@ func (m *merger) mergeClients() {
 	}
 	for _, scope := range m.estate.Scopes {
 		id := m.spell(scope.Audience)
-		if old := existing[id]; scope.Narrowed && wanted[id] == nil && (old == nil || m.owns(old)) && !slices.Contains(m.stock.clients, id) {
+		if old := existing[id]; scope.Narrowed && wanted[id] == nil && (old == nil || m.owns(old)) && !slices.Contains(builtInClients, id) {
 			wanted[id] = withID(m.bareClient(id), old)
 		}
 	}
@@ -60,7 +60,7 @@ func (m *merger) mergeClients() {
 func (m *merger) refuseCollision(agent *declare.Agent, old realm.Object) {
 	at := m.estate.Origin(realm.Ref{Kind: realm.KindClient, Name: agent.ClientID}, "clientId")
 	switch {
-	case slices.Contains(m.stock.clients, agent.ClientID):
+	case slices.Contains(builtInClients, agent.ClientID):
 		m.problems.Add(at, fmt.Sprintf("%q is one of Keycloak's own clients", agent.ClientID), "choose another client_id")
 	case old != nil && !m.owns(old) && !agent.Adopt:
 		whose := "hand-written"
@@ -118,8 +118,10 @@ func (m *merger) mergeServiceAccounts(existing, wantedClients map[string]realm.O
 		}
 	}
 	wanted, defaultRole := map[string]realm.Object{}, m.defaultRole()
+	// Where a placeholder stands for all users, an account without roles is left for Keycloak to make.
+	isPlaceholder := m.from.Text("users") != ""
 	for _, agent := range m.estate.Agents {
-		if !agent.Has(declare.Autonomous) {
+		if !agent.Has(declare.Autonomous) || isPlaceholder && len(agent.ServiceAccountRoles) == 0 {
 			continue
 		}
 		account := withID(m.serviceAccount(agent, defaultRole), accounts[agent.ClientID])

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"realmsync/pkg/access"
 	"realmsync/pkg/declare"
 	"realmsync/pkg/realm"
 )
@@ -112,7 +113,7 @@ func (m *merger) serviceAccount(agent *declare.Agent, defaultRole string) realm.
 func (m *merger) clientScope(scope *declare.Scope) realm.Object {
 	attributes := realm.Object{realm.ManagedAttribute: m.config.ID, inTokenScope: "true"}
 	if len(scope.Resources) > 0 {
-		attributes[declare.ResourceAttribute] = strings.Join(scope.Resources, declare.AttributeSeparator)
+		attributes[access.ResourceAttribute] = strings.Join(scope.Resources, declare.AttributeSeparator)
 	}
 	if scope.URL != "" {
 		attributes[declare.URLAttribute] = m.spell(scope.URL)

@@ -7,6 +7,8 @@ package merge
 import (
 	"fmt"
 	"maps"
+	"reflect"
+	"strings"
 
 	"realmsync/pkg/declare"
 	"realmsync/pkg/problem"
@@ -40,7 +42,7 @@ func Merge(file *realmfile.File, estate *declare.Estate) (*Result, error) {
 	m := &merger{file: file, estate: estate, config: estate.Config, from: file.Realm, into: maps.Clone(file.Realm)}
 	if len(estate.Agents) == 0 {
 		m.refuseToRemoveAll()
-	} else if m.requireLists(); len(m.problems) == 0 {
+	} else {
 		m.mergeAll()
 	}
 	if err := m.problems.Err(); err != nil {
@@ -58,6 +60,7 @@ func (m *merger) mergeAll() {
 	// Clients come before scopes: only then is it known which scopes something still names.
 	m.mergeClients()
 	m.mergeScopes()
+	m.refuseOverwrites()
 }
 
 // refuseToRemoveAll takes a folder without declarations for a wrong --dir or a bad checkout.
@@ -69,17 +72,13 @@ func (m *merger) refuseToRemoveAll() {
 	}
 }
 
-// requireLists refuses a file in which something else, such as a placeholder, stands where objects must be added.
-func (m *merger) requireLists() {
-	for _, key := range []string{"roles", "attributes"} {
-		if m.from.Has(key) && m.from.Object(key) == nil {
-			m.problems.Add(m.file.Position(realm.Path{key}), key+" is not an object", "write it out as one")
-		}
-	}
-	for _, path := range []realm.Path{{"clients"}, {scopesKey}, {legacyScopesKey}, {"scopeMappings"}, {"users"}, {"roles", "realm"}} {
-		value := m.from.At(path)
-		if _, isList := value.([]any); value != nil && !isList {
-			m.problems.Add(m.file.Position(path), path[len(path)-1]+" is not a list", "write it out as one")
+// refuseOverwrites finds a list or object that the merge needs, and for which the file has text, such as a placeholder.
+func (m *merger) refuseOverwrites() {
+	for _, path := range []realm.Path{{"attributes"}, {"clients"}, {scopesKey}, {legacyScopesKey}, {"scopeMappings"}, {"users"}, {"roles"}, {"roles", "realm"}} {
+		written := m.from.At(path)
+		if written != nil && reflect.TypeOf(written) != reflect.TypeOf(m.into.At(path)) && m.into.At(path) != nil {
+			m.problems.Add(m.file.Position(path), fmt.Sprintf("realmsync must add to %s, but the file has a placeholder or another type of value there", strings.Join(path, ".")),
+				"write it out in full, as a realm export has it")
 		}
 	}
 }

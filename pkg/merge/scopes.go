@@ -60,7 +60,7 @@ func (m *merger) addBaseScopes(existing, wanted map[string]realm.Object) {
 		case wanted[name] != nil || old != nil && !m.owns(old) || m.stock.provides(name):
 		case m.stock.scopes[name] != nil:
 			wanted[name] = withID(m.stockScope(name), old)
-		case old == nil && len(m.stock.scopes) > 0:
+		case old == nil:
 			known := slices.Concat(slices.Collect(maps.Keys(m.stock.scopes)), slices.Collect(maps.Keys(existing)))
 			m.problems.Add(m.config.Position("base_scopes", name), fmt.Sprintf("the base scope %q is neither built in nor in %s", name, m.file.Name),
 				problem.Suggest(name, known, "add it to the realm file, or remove it here"))

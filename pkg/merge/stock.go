@@ -18,10 +18,13 @@ const (
 	keepBuiltInScopes = "CreateDefaultClientScopes"
 )
 
+var builtInClients = []string{
+	"account", "account-console", "admin-cli", "admin-permissions", "broker", "master-realm", "realm-management", "security-admin-console",
+}
+
 // stock is what Keycloak brings to this file, and where the file's own scopes must go.
 type stock struct {
-	clients []string
-	scopes  map[string]realm.Object
+	scopes map[string]realm.Object
 
 	fromKey, intoKey       string // they differ when the scopes must move for another server
 	suppressed             bool   // the file goes without the built-in scopes
@@ -35,11 +38,7 @@ func (m *merger) findStock() stock {
 		m.problems.Add(m.config.Position("keycloak"), err.Error(), "")
 		return stock{}
 	}
-	empty := baseline.File(realm.Object{"realm": "stock"}, nil).Object
-	s := stock{
-		clients: slices.Collect(maps.Keys(byName(empty.Objects("clients"), "clientId"))),
-		scopes:  byName(empty.Objects(scopesKey), "name"),
-	}
+	s := stock{scopes: byName(baseline.StockScopes(), "name")}
 	s.fileMajor, _ = majorMinor(m.from.Text("keycloakVersion"))
 	s.fromKey, s.intoKey, s.suppressed = m.placeScopes()
 	s.hasServiceAccountScope = !s.suppressed || byName(m.from.Objects(s.fromKey), "name")[serviceAccountScope] != nil
