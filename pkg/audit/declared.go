@@ -84,7 +84,7 @@ func ResourcesOf(estate *declare.Estate, document realm.Object) []access.Resourc
 			config := mapper.Object("config")
 			audience = cmp.Or(audience, config.Text("included.custom.audience"), config.Text("included.client.audience"))
 		}
-		for _, name := range attributeList(scope, declare.ResourceAttribute) {
+		for _, name := range attributeList(scope, access.ResourceAttribute) {
 			resource := named[name]
 			if resource.Name = name; audience != "" {
 				resource.Audience = audience
