@@ -27,7 +27,8 @@ func (i *issue) build() bool {
 		return false
 	}
 	i.mapClaims()
-	i.token.User, i.token.session, i.token.transient = i.session.user.ref.Name, i.session, i.sessionIsTransient()
+	i.token.User, i.token.session = i.session.user.ref.Name, i.session
+	i.token.orphan = i.offline && !i.session.offline && !i.sessionIsTransient()
 	slices.SortStableFunc(i.token.Reasons, func(a, b Reason) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return i.setLifespan()
 }
@@ -43,12 +44,17 @@ func (i *issue) explain(kind, name string, present bool, why string) {
 func (i *issue) applyScopes() {
 	c, unasked := i.client, 0
 	downscoping, _ := i.policyEffect(c, i.request.Grant)
-	if slices.Contains(i.request.Scope, "openid") {
+	if i.wantsOpenID() {
 		i.token.Scope = append(i.token.Scope, "openid")
 	}
 	for s := range i.linked(c) {
 		i.offline = i.offline || s != c.own && s.name == "offline_access" && i.requested(s)
 		switch {
+		case s == c.own && downscoping != "" && !slices.Contains(i.request.Subject.Scope, c.object.Text("name")):
+			// The policy takes the client for one more scope, which the subject token lacks.
+			for _, audience := range s.audiences {
+				i.explain("audience", audience, false, "the client policy "+downscoping+" drops the client's own mappers")
+			}
 		case s == c.own:
 			i.scopes = append(i.scopes, s)
 		case !i.requested(s):

@@ -53,6 +53,7 @@ type issued struct {
 	real      kctest.Token
 	predicted access.Token
 	began     time.Time // its session
+	opener    string    // the client that began it
 }
 
 type trial struct {
@@ -101,6 +102,9 @@ func (r *trial) step() string {
 		request.Grant, request.Subject, got.began = access.Exchange, &subject.predicted, subject.began
 	}
 	r.fill(&request, subject.real)
+	if got.opener = subject.opener; request.Grant != access.Exchange {
+		got.opener = request.Client
+	}
 	client, scope := kctest.Client{ID: request.Client, Secret: request.Client, RedirectURI: redirectURI}, strings.Join(request.Scope, " ")
 	switch request.Grant {
 	case access.Login:
@@ -109,6 +113,10 @@ func (r *trial) step() string {
 		got.real = r.issuer.ClientCredentials(client, scope)
 	default:
 		got.real = r.issuer.Exchange(client, subject.real.Raw, scope, request.Audience...)
+	}
+	// A request by the client that began a session changes that session: only its answer knows the new state.
+	if subject.opener == request.Client {
+		r.recent = slices.DeleteFunc(r.recent, func(token issued) bool { return token.began.Equal(subject.began) })
 	}
 	got.predicted = r.model.Predict(request)
 	kind := string(request.Grant[strings.LastIndex(string(request.Grant), ":")+1:])

@@ -38,6 +38,10 @@ func (i *issue) checkDownscoping() bool {
 
 func (i *issue) admitSubject() bool {
 	c, subject := i.client, i.request.Subject
+	if subject.orphan {
+		return i.refuse(http.StatusBadRequest, "invalid_request", "the subject token was issued with offline_access but without a refresh token, and so has no session",
+			"leave offline_access out of the request for the subject token")
+	}
 	for _, audience := range i.request.Audience {
 		if i.clientNamed[audience] == nil {
 			return i.refuse(http.StatusBadRequest, "invalid_client", "audience="+audience+" names no client", i.audienceFix(audience))

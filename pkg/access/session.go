@@ -2,6 +2,7 @@ package access
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,20 @@ func (i *issue) sessionIsTransient() bool {
 	if i.session.grant == ClientCredentials && !i.session.isStored() {
 		return true
 	}
-	return i.request.Grant == Exchange && (i.session.client != i.client || i.session.offline || i.request.Subject.transient)
+	return i.request.Grant == Exchange && (i.session.client != i.client || i.session.offline)
+}
+
+// wantsOpenID notes whether openid is asked for. A stored session remembers its client's last scope parameter, and
+// uses it for this one word when a request has none.
+func (i *issue) wantsOpenID() bool {
+	asked := slices.Contains(i.request.Scope, "openid")
+	if i.sessionIsTransient() {
+		return asked
+	}
+	if len(i.request.Scope) > 0 {
+		i.session.openid = asked
+	}
+	return i.session.openid
 }
 
 func (i *issue) setLifespan() bool {

@@ -64,8 +64,8 @@ type Token struct {
 	ClaimsIfSet []string `json:"claims_if_set,omitempty"`
 	Reasons     []Reason `json:"reasons,omitempty"`
 
-	session   session
-	transient bool
+	session session
+	orphan  bool // it is marked offline, and no offline session was made: Keycloak does not take it back
 }
 
 // Reason says why a scope or an audience is in a token, or is withheld.
@@ -82,4 +82,5 @@ type session struct {
 	grant   GrantType // that began it
 	client  *client   // that began it
 	offline bool
+	openid  bool // the last scope parameter of that client had it
 }
