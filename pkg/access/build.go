@@ -28,7 +28,8 @@ func (i *issue) build() bool {
 	}
 	i.mapClaims()
 	i.token.User, i.token.session = i.session.user.ref.Name, i.session
-	i.token.orphan = i.offline && !i.session.offline && !i.sessionIsTransient()
+	i.token.transient = i.sessionIsTransient()
+	i.token.orphan = i.offline && !i.session.offline && !i.token.transient
 	slices.SortStableFunc(i.token.Reasons, func(a, b Reason) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return i.setLifespan()
 }

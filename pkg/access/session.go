@@ -32,7 +32,7 @@ func (i *issue) sessionIsTransient() bool {
 	if i.session.grant == ClientCredentials && !i.session.isStored() {
 		return true
 	}
-	return i.request.Grant == Exchange && (i.session.client != i.client || i.session.offline)
+	return i.request.Grant == Exchange && (i.session.client != i.client || i.session.offline || i.request.Subject.transient)
 }
 
 // wantsOpenID notes whether openid is asked for. A stored session remembers its client's last scope parameter, and

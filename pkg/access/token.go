@@ -64,8 +64,9 @@ type Token struct {
 	ClaimsIfSet []string `json:"claims_if_set,omitempty"`
 	Reasons     []Reason `json:"reasons,omitempty"`
 
-	session session
-	orphan  bool // it is marked offline, and no offline session was made: Keycloak does not take it back
+	session   session
+	transient bool
+	orphan    bool // it is marked offline, and no offline session was made: Keycloak does not take it back
 }
 
 // Reason says why a scope or an audience is in a token, or is withheld.

@@ -27,7 +27,7 @@ func findDataLeaks(s *scan) {
 		}
 		for _, doubt := range s.Access.Doubts(id) {
 			s.report(Finding{
-				Object: clientRef(id), Subject: doubt.Why, path: pathIn(clientRef(id), doubt.Cause),
+				Object: clientRef(id), Subject: doubt.Why, Position: s.locate(doubt.Cause.Ref, doubt.Cause.Path),
 				Message: "no_data cannot be proved: " + doubt.Why, Fix: "Remove the mapper, or review it and add an exception.",
 			})
 		}
@@ -47,8 +47,22 @@ func (s *scan) reportData(id string, grants []access.Grant, how string) {
 		}
 		s.report(Finding{
 			Object: clientRef(id), Subject: fmt.Sprintf(how, what), Position: s.locate(grant.Cause.Ref, grant.Cause.Path),
-			Message: "policy.no_data names it, but " + fmt.Sprintf(how, what),
+			Message: "policy.no_data names it, but " + fmt.Sprintf(how, what) + givenBy(grant),
 		})
+	}
+}
+
+// givenBy names the scope, mapper or setting behind an audience.
+func givenBy(grant access.Grant) string {
+	switch path := grant.Cause.Path; {
+	case grant.Audience == "" || len(path) == 0:
+		return ""
+	case path[0] == "protocolMappers":
+		return ", by the mapper " + path[1]
+	case len(path) == 2:
+		return ", by the scope " + path[1]
+	default:
+		return ", by " + path[0]
 	}
 }
 
@@ -141,7 +155,7 @@ func findUndeclaredAudiences(s *scan) {
 			}
 			finding := Finding{
 				Object: client.Ref, Subject: grant.Audience, Position: s.locate(grant.Cause.Ref, grant.Cause.Path),
-				Message: fmt.Sprintf("it can get the audience %s of the resource %s, and no declaration says so", grant.Audience, grant.Resource),
+				Message: fmt.Sprintf("it can get the audience %s of the resource %s%s, and no declaration says so", grant.Audience, grant.Resource, givenBy(grant)),
 			}
 			if agent != nil && slices.Contains(s.Lagging, client.Ref) {
 				finding.Severity = Warning // the next apply takes it away

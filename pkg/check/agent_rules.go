@@ -1,7 +1,6 @@
 package check
 
 import (
-	"realmsync/pkg/access"
 	"realmsync/pkg/declare"
 	"realmsync/pkg/realm"
 )
@@ -58,14 +57,6 @@ func agentRules() []Rule {
 }
 
 func clientRef(id string) realm.Ref { return realm.Ref{Kind: realm.KindClient, Name: id} }
-
-// pathIn returns the path of a cause that lies in the object, and otherwise none.
-func pathIn(object realm.Ref, cause access.Cause) []string {
-	if cause.Ref == object {
-		return cause.Path
-	}
-	return nil
-}
 
 // agentIDs returns the generated clients, which a live realm shows without any declaration.
 func (s *scan) agentIDs() []string {
