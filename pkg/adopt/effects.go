@@ -52,8 +52,12 @@ func predictEffects(proposals []*Proposal, before, after side, stock map[string]
 		for _, grant := range []access.GrantType{access.Login, access.ClientCredentials, access.Exchange} {
 			p.Effects.compare(before.token(p.ClientID, grant, stock), after.token(p.ClientID, grant, stock))
 		}
+		oldAudiences, oldScopes := before.reach(p.ClientID)
+		audiences, scopes := after.reach(p.ClientID)
+		p.Effects.Audiences.add(oldAudiences, audiences)
+		p.Effects.Scopes.add(oldScopes, scopes)
 	}
-	addAccess(effects, access.Compare(before.model, after.model))
+	addNotices(effects, access.Compare(before.model, after.model))
 	for _, change := range diff.Compare(before.realm, after.realm, nil).Changes {
 		onlyStated := change.Before == nil && realm.Text(change.After) == "false"
 		if e := effects[change.Name]; e != nil && change.Kind == realm.KindClient && !onlyStated {
@@ -92,25 +96,21 @@ func (e *Effects) compare(before, after access.Token) {
 	}
 }
 
-// addAccess adds what only the holders of some role would see, and the requests that break.
-func addAccess(effects map[string]*Effects, difference access.Difference) {
-	note := func(shift access.Shift, list func(*Shift) *[]string) {
-		add := func(to *Shift, names ...string) { *list(to) = union(*list(to), names) }
-		for _, grant := range shift.Direct {
-			if e := effects[grant.Client]; e != nil && grant.Scope != "" {
-				add(&e.Scopes, grant.Scope)
-			} else if e != nil {
-				add(&e.Audiences, grant.Audience)
-			}
-		}
-		for _, calls := range shift.Calls {
-			if e := effects[calls.Client]; e != nil {
-				add(&e.Audiences, calls.Callees...)
-			}
+// reach returns what the client's tokens can name for anyone, whatever roles that takes.
+func (s side) reach(id string) (audiences, scopes []string) {
+	audiences = slices.Clone(s.model.Callees(id))
+	for _, grant := range s.model.DirectGrantsOf(id) {
+		if grant.Scope != "" {
+			scopes = append(scopes, grant.Scope)
+		} else {
+			audiences = append(audiences, grant.Audience)
 		}
 	}
-	note(difference.Losses, func(s *Shift) *[]string { return &s.Lost })
-	note(difference.Gains, func(s *Shift) *[]string { return &s.Gained })
+	return audiences, scopes
+}
+
+// addNotices gives each client the requests that break.
+func addNotices(effects map[string]*Effects, difference access.Difference) {
 	for _, notice := range difference.Notices {
 		switch e := effects[notice.Object.Name]; {
 		case e == nil || notice.Object.Kind != realm.KindClient:
