@@ -63,8 +63,9 @@ type Count struct {
 	Server *int   `json:"server"` // nil where the server keeps no count
 }
 
-// Disagrees reports whether the server counts another number.
-func (c Count) Disagrees() bool { return c.Server != nil && *c.Server != c.Read }
+// Disagrees reports whether the server counts more than were read. It may count fewer, where a directory such as
+// LDAP lists users that it has not stored.
+func (c Count) Disagrees() bool { return c.Server != nil && *c.Server > c.Read }
 
 func completeManifest(in Input) Manifest {
 	m := in.Manifest

@@ -75,6 +75,8 @@ func countText(c audit.Count) string {
 		return "no count to check against"
 	case c.Disagrees():
 		return fmt.Sprintf("the server counts %s: DISAGREES", number(*c.Server))
+	case *c.Server < c.Read:
+		return fmt.Sprintf("the server counts only %s, so none is missing", number(*c.Server))
 	}
 	return fmt.Sprintf("the server counts %s: agrees", number(*c.Server))
 }

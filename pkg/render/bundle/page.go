@@ -117,7 +117,7 @@ func list(n names) template.HTML {
 	return template.HTML(out.String() + `</ul>`)
 }
 
-// newPageTable leaves out the columns that are empty throughout, which the CSV file keeps.
+// newPageTable leaves out the columns that are empty throughout, or that the agents' sections show.
 func newPageTable(t table) *pageTable {
 	p := &pageTable{Name: t.name, Title: t.title, Size: t.size, Held: min(t.size, pageRows)}
 	rows := make([][]string, p.Held)
@@ -126,7 +126,7 @@ func newPageTable(t table) *pageTable {
 	}
 	var shown []int
 	for j, column := range t.columns {
-		if slices.ContainsFunc(rows, func(row []string) bool { return row[j] != "" }) {
+		if column != frameworkColumn && column != limitsColumn && slices.ContainsFunc(rows, func(row []string) bool { return row[j] != "" }) {
 			shown, p.Columns = append(shown, j), append(p.Columns, column)
 		}
 	}

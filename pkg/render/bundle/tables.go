@@ -27,9 +27,11 @@ func tablesOf(r *audit.Review) []table {
 	return append(tables, gapTable(r.Manifest))
 }
 
+const frameworkColumn, limitsColumn = "Framework", "Limits (not enforced)"
+
 func clientTable(r *audit.Review) table {
 	return newTable("clients", "Clients", r.Clients,
-		[]string{"Client", "Origin", "Owner", "Enabled", "Type", "Gets tokens by", "Own roles", "Secret shared with", "Framework", "Limits (not enforced)", "Description"},
+		[]string{"Client", "Origin", "Owner", "Enabled", "Type", "Gets tokens by", "Own roles", "Secret shared with", frameworkColumn, limitsColumn, "Description"},
 		func(c audit.Client) []string {
 			return []string{c.ID, string(c.Origin), c.Owner, yesNo(c.Enabled), c.Type, commas(c.Flows), commas(c.Roles), commas(c.SharedWith), c.Framework, c.Limits, c.Description}
 		})
