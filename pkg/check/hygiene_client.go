@@ -107,9 +107,13 @@ func (s *scan) judgeRedirect(client realm.Entry, uri string) {
 	}
 }
 
-// shownURI returns a URI without the values of variables, and without the parts that may hold a password.
+// shownURI returns a URI as a finding may quote it.
 func (s *scan) shownURI(field, uri string) string {
-	shown := s.Realm.Spelling(field, uri)
+	return withoutPasswords(s.Realm.Spelling(field, uri))
+}
+
+// withoutPasswords cuts from a URI the parts that may hold one.
+func withoutPasswords(shown string) string {
 	if address, _, hasQuery := strings.Cut(shown, "?"); hasQuery {
 		shown = address + "?…"
 	}

@@ -105,7 +105,7 @@ func (s *scan) findBuiltInTwins() {
 		}
 	}
 	for _, scope := range s.fileScopes() {
-		if name := realm.ScopeName(scope.Text("name")); s.makesStockScopes() && s.stock().scopes.has[name] && (name != "offline_access" || top.Has("clientTemplates")) {
+		if name := realm.ScopeName(scope.Text("name")); s.makesStockScopes() && s.stock().scopes.has[name] {
 			s.fault(duplicateName, scope.at.Key("name"), fmt.Sprintf("Keycloak makes the scope %q by itself in this file", name),
 				"Remove the scope, or declare every built-in scope under clientScopes without CreateDefaultClientScopes.")
 		}

@@ -39,6 +39,8 @@ var parsedLater = map[string]string{"clientPolicies": "ClientPolicies", "clientP
 // configCLIFields are what keycloak-config-cli adds to a realm.
 var configCLIFields = []string{"userProfile", "messageBundles"}
 
+const refusesTheFile = ", and refuses the file"
+
 // findFieldFaults reads the file as Keycloak's JSON reader does, and sorts its objects by class for the other rules.
 func findFieldFaults(s *scan) {
 	s.readAs("Realm", s.File.Realm, make(realm.Path, 0, 16))
@@ -88,12 +90,12 @@ func (s *scan) readField(class, key string, value any, at realm.Path) {
 	kind, known := fields[key]
 	switch {
 	case class == "Realm" && parsedLater[key] != "":
-		s.readAs(parsedLater[key], value, at)
+		s.readLater(parsedLater[key], value, at)
 	case known:
 		s.readAs(kind, value, at)
 	case class == "Realm" && s.viaConfigCLI && slices.Contains(configCLIFields, key):
 	default:
-		f := Finding{Code: unknownField, Message: fmt.Sprintf("Keycloak 26.%d knows no field %q here, and refuses the file", s.schema.minor, key)}
+		f := Finding{Code: unknownField, Message: fmt.Sprintf("Keycloak 26.%d knows no field %q here", s.schema.minor, key) + refusesTheFile}
 		if fields[ignoresUnknown] != "" {
 			f = Finding{Code: ignoredField, Message: fmt.Sprintf("Keycloak knows no field %q here, and ignores it", key)}
 		} else if s.schema.older {
@@ -101,6 +103,17 @@ func (s *scan) readField(class, key string, value any, at realm.Path) {
 		}
 		f.Fix = suggest(key, slices.Collect(maps.Keys(fields)))
 		s.reportAt(at, f)
+	}
+}
+
+// readLater reads a field in which a fault makes Keycloak drop the whole field, rather than refuse the file.
+func (s *scan) readLater(class string, value any, at realm.Path) {
+	first := len(s.findings)
+	s.readAs(class, value, at)
+	for i := first; i < len(s.findings); i++ {
+		f := &s.findings[i]
+		f.Code, f.Message = ignoredField, strings.TrimSuffix(f.Message, refusesTheFile)+", so the import skips all of "+fieldName(at)
+		s.skipped = append(s.skipped, at[0])
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -11,14 +12,11 @@ import (
 // requiredFields are those without which Keycloak's database or code gives up, by class.
 var requiredFields = map[string][]string{
 	"Realm":                         {"realm"},
-	"Client":                        {"clientId"},
 	"ClientScope":                   {"name"},
 	"ProtocolMapper":                {"name", "protocol", "protocolMapper"},
 	"User":                          {"username"},
-	"Group":                         {"name"},
-	"IdentityProvider":              {"alias"},
 	"IdentityProviderMapper":        {"name", "identityProviderAlias", "identityProviderMapper"},
-	"AuthenticationFlow":            {"alias", "providerId", "authenticationExecutions"},
+	"AuthenticationFlow":            {"providerId", "authenticationExecutions"},
 	"AuthenticationExecutionExport": {"requirement"},
 	"AuthenticatorConfig":           {"alias"},
 	"ComponentExport":               {"providerId"},
@@ -27,21 +25,29 @@ var requiredFields = map[string][]string{
 	"Policy":                        {"name", "type"},
 }
 
+// namingFields are those without which an object imports, and is of no use.
+var namingFields = map[string]string{"Client": "clientId", "Group": "name", "Role": "name", "IdentityProvider": "alias", "AuthenticationFlow": "alias"}
+
 func findMissingFields(s *scan) {
-	require := func(n node, field string) {
-		if !n.Has(field) || n.Object[field] == "" && (field == "realm" || field == "clientId") {
-			s.reportAt(n.at.Key(field), Finding{Message: fmt.Sprintf("an entry of %s has no %q", fieldName(n.at), field)})
+	require := func(n node, field string, severity Severity) {
+		if !n.Has(field) || n.Object[field] == "" && field == "realm" {
+			s.reportAt(n.at.Key(field), Finding{Severity: severity, Message: fmt.Sprintf("an entry of %s has no %q", fieldName(n.at), field)})
 		}
 	}
 	for class, fields := range requiredFields {
 		for _, n := range s.byClass[class] {
 			for _, field := range fields {
-				require(n, field)
+				require(n, field, Error)
 			}
 		}
 	}
 	for _, provider := range s.top().children("identityProviders") {
-		require(provider, "providerId")
+		require(provider, "providerId", Error)
+	}
+	for class, field := range namingFields {
+		for _, n := range s.byClass[class] {
+			require(n, field, Warning)
+		}
 	}
 }
 
@@ -67,7 +73,7 @@ var columns = []column{
 	{"Role", "id", 36},
 	{"Role", "name description attributes", 255},
 	{"Group", "id", 36},
-	{"Group", "name description attributes", 255},
+	{"Group", "name attributes", 255},
 	{"User", "id", 36},
 	{"User", "username email firstName lastName", 255},
 	{"IdentityProvider", "alias displayName", 255},
@@ -81,6 +87,12 @@ var columns = []column{
 	{"Resource", "name", 255},
 }
 
+// laterColumns came with a later 26.x.
+var laterColumns = map[int]column{6: {"Group", "description", 255}, 7: {"Realm", "displayName", 255}}
+
+// attributeHolders are the classes whose attributes have names of at most 255 characters.
+var attributeHolders = []string{"Realm", "Client", "ClientScope", "Role", "Group", "User"}
+
 func findLongValues(s *scan) {
 	limit := func(value any, at realm.Path, length int) {
 		eachScalar(value, at, func(value any, at realm.Path) {
@@ -92,7 +104,22 @@ func findLongValues(s *scan) {
 			}
 		})
 	}
-	for _, c := range columns {
+	all := slices.Clone(columns)
+	for since, c := range laterColumns {
+		if since <= s.schema.minor {
+			all = append(all, c)
+		}
+	}
+	for _, class := range attributeHolders {
+		for _, n := range s.byClass[class] {
+			for name := range n.Object.Object("attributes") {
+				if len(name) > 255 {
+					limit(name, n.at.Key("attributes"), 255)
+				}
+			}
+		}
+	}
+	for _, c := range all {
 		for field := range strings.FieldsSeq(c.fields) {
 			for _, n := range s.byClass[c.class] {
 				if n.Has(field) {
@@ -136,7 +163,7 @@ var providerFields = []struct {
 func findUnknownProviders(s *scan) {
 	for _, p := range providerFields {
 		for _, n := range s.byClass[p.class] {
-			s.requireProvider(p.family, n.Text(p.field), n.at.Key(p.field), p.strict)
+			s.requireProvider(p.family, n.Text(p.field), n.at.Key(p.field), p.strict && !slices.Contains(s.skipped, n.at[0]))
 		}
 	}
 	for name := range passwordRules(s.File.Realm) {

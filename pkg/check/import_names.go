@@ -43,6 +43,7 @@ func (n names) lacks(name string) bool { return !n.has[name] && !n.open && !isOp
 // An inventory holds the names in a realm.
 type inventory struct {
 	clients, scopes, roles, groups, users, flows, providers names
+	clientsOrIDs                                            names
 	clientRoles                                             map[string]names
 }
 
@@ -127,6 +128,8 @@ func (s *scan) available() *inventory {
 			found.users.add(realm.LowerCase(serviceAccountPrefix + client.Text("clientId")))
 		}
 	}
+	found.clientsOrIDs = namesOf(s.top().children("clients"), "id")
+	found.clientsOrIDs.add(found.clients.list()...)
 	s.availableNames = found
 	return found
 }

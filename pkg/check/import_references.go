@@ -64,6 +64,13 @@ func findDanglingReferences(s *scan) {
 			s.needEach(danglingRef, "identity provider", provider, "alias", known.providers, nil)
 		}
 	}
+	profiles := namesOf(top.children("clientProfiles", "profiles"), "name")
+	profiles.add(strings.Fields(s.schema.Providers["client profile"])...)
+	for _, policy := range top.children("clientPolicies", "policies") {
+		if !slices.Contains(s.skipped, "clientPolicies") {
+			s.needEach(danglingRef, "client profile", policy, "profiles", profiles, nil)
+		}
+	}
 	for _, client := range top.children("clients") {
 		if client.Bool("authorizationServicesEnabled") {
 			s.followAuthorization(client.child("authorizationSettings"))
@@ -164,6 +171,7 @@ func (s *scan) followAuthorization(server node) {
 	}
 	resources := namesOf(server.children("resources"), "name", "_id")
 	resources.open = resources.open || server.Has("authorizationSchema") // admin permissions name the realm's objects
+	clients := s.available().clientsOrIDs
 	targets := []struct {
 		key, what string
 		among     names
@@ -172,6 +180,7 @@ func (s *scan) followAuthorization(server node) {
 		{"resources", "resource", resources},
 		{"scopes", "scope", scopes},
 		{"users", "user", s.available().users},
+		{"clients", "client", clients},
 	}
 	for _, policy := range server.children("policies") {
 		for _, target := range targets {

@@ -19,7 +19,7 @@ func importRules() []Rule {
 			"Remove the field, or correct its name.", findFieldFaults},
 		{wrongType, Error, "A value of the wrong JSON type, or outside an enumeration.",
 			"Write a value of the type that the message names.", nil},
-		{missingField, Error, "An object without its name, or a mapper without `protocol`.",
+		{missingField, Error, "A required field is missing, such as a mapper's `protocol`. Only a warning where the object imports without a name.",
 			"Add the field.", findMissingFields},
 		{tooLong, Error, "A value longer than its database column.",
 			"Shorten the value.", findLongValues},
@@ -45,7 +45,7 @@ func meaningRules() []Rule {
 	return []Rule{
 		{"duplicate-key", Error, "A key stated twice in one object. The earlier value is lost without a word.",
 			"Keep one of the two.", findDuplicateKeys},
-		{ignoredField, Warning, "A field that the import reads and then ignores.",
+		{ignoredField, Warning, "A field that the import reads and then ignores. An error where whole scopes or client policies are lost.",
 			"Remove the field, or correct its name.", findIgnoredFields},
 		{"file-name", Error, "A file or data key `NAME-realm.json` that holds another realm. Keycloak then fails to start.",
 			"Rename the file or key after the realm.", findFileNameMismatch},

@@ -41,7 +41,7 @@ var urlFields = []urlField{
 func (s *scan) validateClient(client node) {
 	for _, field := range urlFields {
 		name, value := fieldName(field.path), client.At(field.path)
-		if value == nil || field.since > s.schema.minor || strings.HasPrefix(name, "saml_") && !isSAML(client.Object) {
+		if value == nil || field.since > s.schema.minor || strings.HasPrefix(name, "saml_") && !isSAML(client.Object) || name == "adminUrl" && isSAML(client.Object) {
 			continue
 		}
 		eachScalar(value, client.at.Key(field.path...), func(value any, at realm.Path) {
@@ -55,6 +55,9 @@ func (s *scan) validateClient(client node) {
 				}
 			}
 		})
+	}
+	if isSAML(client.Object) {
+		s.refuse(client, "adminUrl", "of a SAML client must be an absolute URL", func(text string) bool { return urlField{web: true}.fault(text) != "" })
 	}
 	attributes := client.child("attributes")
 	if attributes.Bool("use.jwks.url") && attributes.Bool("use.jwks.string") {

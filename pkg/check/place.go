@@ -60,10 +60,12 @@ func (s *scan) reportAt(at realm.Path, f Finding) {
 			value = object[step]
 		case err != nil:
 			value = nil
+		case i < len(list) && slices.Contains(steps, "credentials"):
+			value, step = list[i], "#" // a password may be written here by mistake
 		case i < len(list):
-			value, step = list[i], realm.ItemName(list[i])
+			value, step = list[i], withoutPasswords(realm.ItemName(list[i]))
 		default:
-			step = realm.Text(value) // a lone value, taken for a list of one
+			step = withoutPasswords(realm.Text(value)) // a lone value, taken for a list of one
 		}
 		steps = append(steps, step)
 	}

@@ -122,12 +122,12 @@ func TestSinceBlocksOnlyWhatIsNewOrWorse(t *testing.T) {
 	const old = `{clientId: old, redirectUris: ["*"], attributes: {access.token.lifespan: "900"}}`
 	before := Run(fileInput(t, "realm.yaml", "realm: demo\nclients:\n- "+old, ""))
 	for clients, want := range map[string]string{
-		"\n- {clientId: new, standardFlowEnabled: false}\n\n- " + old:              "",
-		"\n- " + strings.Replace(old, "900", "700", 1):                             "",
-		"\n- " + strings.Replace(old, "900", "901", 1):                             "token-lifespan",
-		"\n- " + strings.Replace(old, `"*"`, `"https://*", "*"`, 1):                "redirect-any-host!",
-		"\n- " + strings.Replace(old, "attributes", "nmae: a, attributes", 1):      "unknown-field!",
-		"\n- " + old + "\n- {clientId: b, protocol: saml, redirectUris: [\"*\"]}": "redirect-any-host!",
+		"\n- {clientId: new, standardFlowEnabled: false}\n\n- " + old:         "",
+		"\n- " + strings.Replace(old, "900", "700", 1):                        "",
+		"\n- " + strings.Replace(old, "900", "901", 1):                        "token-lifespan",
+		"\n- " + strings.Replace(old, `"*"`, `"https://*", "*"`, 1):           "redirect-any-host!",
+		"\n- " + strings.Replace(old, "attributes", "nmae: a, attributes", 1): "unknown-field!",
+		"\n- " + old + "\n- {clientId: b, redirectUris: [\"*\"]}":             "redirect-any-host!",
 	} {
 		var got []string
 		for _, f := range Since(before, Run(fileInput(t, "realm.yaml", "realm: demo\nclients:"+clients, ""))) {

@@ -36,6 +36,7 @@ type scan struct {
 	proposed     *declare.Estate          // the Estate as it was given
 	byKind       map[string][]realm.Entry // the objects of Realm
 	byClass      map[string][]node        // the objects of File, by Keycloak's class
+	skipped      []string                 // fields of File that the import drops whole
 	schema       *schema
 	viaConfigCLI bool // keycloak-config-cli, and not Keycloak's own import, reads the file
 

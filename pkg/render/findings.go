@@ -74,11 +74,20 @@ func findingList(findings []check.Finding) List {
 		}
 		item.Below = List{{Line: Say("%s: %s", Code(f.Object.String()), f.Message)}}
 		if f.Excuse != nil {
-			item.Below = append(item.Below, Item{Line: Say("excused by %s until %s: %s", f.Excuse.Owner, f.Excuse.Expires, f.Excuse.Reason)})
+			item.Below = append(item.Below, Item{Line: excuseLine(f.Excuse)})
 		} else if i == 0 || findings[i-1].Fix != f.Fix {
 			item.Below = append(item.Below, Item{Line: Say("%s %s", Span{"fix:", Faint}, f.Fix)})
 		}
 		list[i] = item
 	}
 	return list
+}
+
+func excuseLine(excuse *check.Excuse) Line {
+	return Say("excused by %s until %s: %s", excuse.Owner, excuse.Expires, excuse.Reason)
+}
+
+// findingText is a finding in one line, for formats that show its code and position apart.
+func findingText(f check.Finding) string {
+	return Say("%s: %s. %s", f.Object, f.Message, f.Fix).String()
 }

@@ -45,6 +45,10 @@ public class Record {
             }
             providers.put(family.getKey(), String.join(" ", ids));
         }
+        JsonNode builtIn = mapper.readTree(ClassLoader.getSystemResource("keycloak-default-client-profiles.json"));
+        Set<String> profiles = new TreeSet<>();
+        builtIn.get("profiles").forEach(profile -> profiles.add(profile.get("name").asText()));
+        providers.put("client profile", String.join(" ", profiles));
         System.out.println(mapper.writerWithDefaultPrettyPrinter()
             .writeValueAsString(new TreeMap<>(Map.of("classes", classes, "providers", providers))));
     }
