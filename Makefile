@@ -19,9 +19,11 @@ lint:
 
 golden:
 	go test ./golden -update
+	go test ./pkg/check -run Docs -update
 
 baselines:
 	$(WITH_KEYCLOAK) -versions all go run ./internal/cmd/baseline
+	go run ./internal/cmd/recordschema pkg/check/schemas
 
 demo:
 	go run ./internal/cmd/demo

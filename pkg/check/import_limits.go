@@ -163,7 +163,8 @@ var providerFields = []struct {
 func findUnknownProviders(s *scan) {
 	for _, p := range providerFields {
 		for _, n := range s.byClass[p.class] {
-			s.requireProvider(p.family, n.Text(p.field), n.at.Key(p.field), p.strict && !slices.Contains(s.skipped, n.at[0]))
+			strict := p.strict && !slices.Contains(s.skipped, n.at[0]) && (p.family != "protocol" || s.schema.minor >= 6)
+			s.requireProvider(p.family, n.Text(p.field), n.at.Key(p.field), strict)
 		}
 	}
 	for name := range passwordRules(s.File.Realm) {

@@ -46,6 +46,9 @@ func (s *scan) validateClient(client node) {
 		}
 		eachScalar(value, client.at.Key(field.path...), func(value any, at realm.Path) {
 			text := realm.Text(value)
+			if name == "adminUrl" {
+				text = strings.ReplaceAll(text, "${application.session.host}", "localhost")
+			}
 			if name == "backchannel.logout.url" && strings.Count(text, "{") == strings.Count(text, "}") {
 				text = strings.NewReplacer("{", "", "}", "").Replace(text)
 			}

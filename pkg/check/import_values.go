@@ -81,7 +81,7 @@ func (s *scan) validateRealm(top node) {
 		}
 		address := regexp.MustCompile(`^[^\s@<>,]+@[^\s@<>,]*[^\s@<>,.]$`)
 		for _, field := range []string{"from", "replyTo"} {
-			s.refuse(smtp, field, "must be a bare email address", func(text string) bool { return !address.MatchString(text) })
+			s.refuse(smtp, field, "must be a bare email address", func(text string) bool { return s.schema.minor >= 6 && !address.MatchString(text) })
 		}
 	}
 	for _, organization := range top.children("organizations") {

@@ -57,9 +57,6 @@ var serverVariables = []string{
 	"KC_DB_", "KCRAW_", "KC_BOOTSTRAP_ADMIN_", "KC_HTTPS_", "KC_VAULT_", "KC_SPI_", "KC_CACHE_", "KC_TRUSTSTORE_",
 }
 
-// templateVariables are filled by Keycloak at login or logout, in mappers' templates and admin URLs.
-var templateVariables = []string{"ALIAS", "UUID", "NAMEID", "CLAIM", "ATTRIBUTE", "application"}
-
 func findPlaceholderFaults(s *scan) {
 	declared := s.trustedVariables()
 	for _, p := range s.File.Placeholders() {
@@ -89,8 +86,7 @@ func (s *scan) judgePlaceholder(p realmfile.Occurrence, declared map[string]bool
 		inner.Placeholder = nested
 		s.judgePlaceholder(inner, declared)
 	}
-	stem, _, dotted := strings.Cut(p.Name, ".")
-	if p.KeycloakOwn() || slices.Contains(templateVariables, stem) && (dotted || stem != "application") {
+	if p.KeycloakOwn() {
 		return
 	}
 	name := strings.TrimPrefix(p.Name, "env.")

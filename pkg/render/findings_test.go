@@ -2,11 +2,15 @@ package render
 
 import (
 	"bytes"
-	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"realmsync/pkg/check"
 	"realmsync/pkg/problem"
@@ -21,22 +25,32 @@ var awkwardFindings = []check.Finding{
 		Excuse: &check.Excuse{Owner: "platform", Reason: "retiring", Expires: "2027-03-31"}},
 }
 
+// sarifSchema returns the schema of OASIS, which go-sarif holds in a constant that it does not export.
+func sarifSchema(t *testing.T) gojsonschema.JSONLoader {
+	t.Helper()
+	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gojsonschema.NewStringLoader(strings.Split(string(text), "`")[1])
+}
+
 func TestSARIFIsValid(t *testing.T) {
 	for _, findings := range [][]check.Finding{nil, awkwardFindings} {
 		var out bytes.Buffer
 		if err := SARIF(&out, findings); err != nil {
 			t.Fatal(err)
 		}
-		var report sarif.Report
-		decoder := json.NewDecoder(bytes.NewReader(out.Bytes()))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&report); err != nil {
-			t.Fatal(err)
+		result, err := gojsonschema.Validate(sarifSchema(t), gojsonschema.NewBytesLoader(out.Bytes()))
+		if err != nil || !result.Valid() {
+			t.Fatalf("%v %v\n%s", err, result, &out)
 		}
-		// The library validates its own encoding, in which these optional fields are empty rather than absent.
-		run := report.Runs[0]
-		run.Language, run.Tool.Driver.Language, run.NewlineSequences = "en", "en", []string{"\n"}
-		if err := report.Validate(); err != nil || len(report.Runs[0].Results) != len(findings) || len(report.Runs[0].Tool.Driver.Rules) != len(findings) {
+		report, err := sarif.FromBytes(out.Bytes())
+		if err != nil || len(report.Runs[0].Results) != len(findings) || len(report.Runs[0].Tool.Driver.Rules) != len(findings) {
 			t.Fatalf("%v\n%s", err, &out)
 		}
 		if findings != nil && !strings.Contains(out.String(), `"uri": "%C3%A9%20dir/a,b:c.yaml"`) {
