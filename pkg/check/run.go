@@ -7,6 +7,7 @@ import (
 	"realmsync/pkg/access"
 	"realmsync/pkg/declare"
 	"realmsync/pkg/diff"
+	"realmsync/pkg/gateway"
 	"realmsync/pkg/realm"
 	"realmsync/pkg/realm/normal"
 	"realmsync/pkg/realmfile"
@@ -22,6 +23,7 @@ type Input struct {
 
 	Estate     *declare.Estate
 	Base       *declare.Estate         // as the pull request's base has it: of two policies the stricter holds
+	Gateways   []gateway.Gateway       // of Estate's resources
 	SecretKeys map[string]realm.Secret // of the manifest that `secrets:` names; nil when it names none
 	Now        time.Time
 
@@ -41,6 +43,7 @@ type scan struct {
 	viaConfigCLI bool // keycloak-config-cli, and not Keycloak's own import, reads the file
 
 	stockNames, availableNames *inventory
+	gatewayFacts               *gatewayFacts
 	suggestions                int
 	places
 
