@@ -22,7 +22,7 @@ type comparison struct {
 // for any text. What a pattern or a gap of either realm covers is listed as not compared, and never as a change.
 func Compare(before, after *normal.Realm, ignore []string) Result {
 	c := &comparison{before: before, after: after, result: Result{Changes: []Change{}, NotCompared: []realm.Gap{}}}
-	gaps := slices.Concat(before.Gaps, after.Gaps)
+	gaps := slices.Concat(before.Gaps, after.Gaps, before.Behind(after.Gaps), after.Behind(before.Gaps))
 	if before.Live || after.Live {
 		gaps = slices.Concat(gaps, before.Undecided, after.Undecided)
 	}

@@ -60,7 +60,7 @@ func TestNoDriftAfterImport(t *testing.T) {
 		t.Run(sample.Name, func(t *testing.T) {
 			prepared := sample.Prepare(t)
 			if reply := prepared.Import(t, server); reply.Status != http.StatusCreated {
-				t.Logf("Keycloak refuses it: %d %s", reply.Status, reply.Body)
+				t.Logf("Keycloak refuses %s: %d %s", sample.Name, reply.Status, reply.Body)
 				return
 			}
 			imported++
@@ -68,7 +68,10 @@ func TestNoDriftAfterImport(t *testing.T) {
 			live := readLive(t, baseline, viewer, file)
 			expectNone(t, "with the variables", diff.Compare(file, live, nil))
 			expectNone(t, "without the variables", diff.Compare(baseline.File(prepared.Written, nil), live, nil))
-			expectNone(t, "the live realm as a file", diff.Compare(baseline.File(live.Object, nil), live, nil))
+			// Keycloak cannot import its own admin-permissions client as it was.
+			if !live.Object.Has("adminPermissionsClient") {
+				expectNone(t, "the live realm as a file", diff.Compare(baseline.File(live.Object, nil), live, nil))
+			}
 			exported := baseline.File(throughJSON(t, live.Export()), nil)
 			expectNone(t, "the export against live", diff.Compare(exported, live, nil))
 			expectNone(t, "the file against the export", diff.Compare(file, exported, nil))

@@ -22,6 +22,26 @@ type Excuse struct {
 	Path []string
 }
 
+// Behind returns gaps for the subflows and configurations of this realm that only a flow in gaps leads to.
+// A server that cannot show a flow cannot even name them.
+func (r *Realm) Behind(gaps []realm.Gap) []realm.Gap {
+	var behind []realm.Gap
+	flows := &draft{flows: newTable(r.Object, "authenticationFlows")}
+	for _, gap := range gaps {
+		if gap.Kind != realm.KindFlow || gap.Name == "" {
+			continue
+		}
+		flows.eachStep(gap.Name, map[string]bool{}, func(step realm.Object) {
+			for kind, field := range map[string]string{realm.KindFlow: "flowAlias", realm.KindAuthenticatorConfig: "authenticatorConfig"} {
+				if gap.Ref = (realm.Ref{Kind: kind, Name: step.Text(field)}); gap.Name != "" {
+					behind = append(behind, gap)
+				}
+			}
+		})
+	}
+	return behind
+}
+
 // Excused looks for a cause, other than an edit, why a live object lacks a value or has one of its own.
 func Excused(kind string, path []string, stated, live Side) (Excuse, bool) {
 	if stated.Value != nil && live.Value != nil {
