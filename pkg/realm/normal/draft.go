@@ -151,6 +151,7 @@ func include(composite realm.Object, part roleName) {
 // writeMappings lists the scope mappings again, with one item for each holder.
 func (d *draft) writeMappings() {
 	drop(d.document, "scopeMappings", "clientScopeMappings")
+	maps.DeleteFunc(d.mappings, func(_ holding, roles []any) bool { return len(roles) == 0 })
 	order := func(a, b holding) int {
 		return cmp.Or(cmp.Compare(a.holder.Kind, b.holder.Kind), cmp.Compare(a.holder.Name, b.holder.Name))
 	}

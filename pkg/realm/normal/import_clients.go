@@ -65,6 +65,9 @@ func (im *importer) fillClient(client realm.Object) {
 	if client.Bool("publicClient") {
 		delete(client, "secret")
 	}
+	if client.Has("authorizationSettings") {
+		client["authorizationServicesEnabled"] = true
+	}
 	if client.Bool("authorizationServicesEnabled") {
 		client["serviceAccountsEnabled"], client["bearerOnly"], client["publicClient"] = true, false, false
 	}

@@ -96,7 +96,7 @@ func (im *importer) adaptStockFlows() {
 	if step := stepNamed(im.stock.flows.get(browserFlow), "auth-spnego"); step != nil && slices.Contains(required, "kerberos") {
 		step["requirement"] = "ALTERNATIVE"
 	}
-	if slices.Contains(required, "totp") {
+	if slices.Contains(required, "otp") {
 		require := func(step, inner realm.Object) { step["requirement"], inner["requirement"] = "REQUIRED", "REQUIRED" }
 		im.stock.eachStepTo("direct grant", "direct-grant-validate-otp", require)
 		im.stock.eachStepTo(browserFlow, otpForm, require)

@@ -114,23 +114,13 @@ func (im *importer) makeAdminPermissionsClient() realm.Object {
 	}
 	drop(client, defaultLinks, optionalLinks)
 	client["serviceAccountsEnabled"], client["authorizationServicesEnabled"] = true, true
-	settings := realm.Object{}
 	listed := im.clients.get(client.Text("clientId"))
-	if listed != nil {
-		settings = child(listed, "authorizationSettings")
-	}
-	if im.document.Bool("adminPermissionsEnabled") {
-		for _, key := range []string{"resources", "scopes"} {
-			items := newTable(settings, key)
-			for _, item := range stock.Object("authorizationSettings").Objects(key) {
-				items.ensure(item)
-			}
-		}
-	}
-	client["authorizationSettings"] = settings
 	if listed == nil {
 		im.clients.ensure(client)
 		return client
+	}
+	if listed.Has("authorizationSettings") {
+		client["authorizationSettings"] = listed["authorizationSettings"]
 	}
 	clear(listed)
 	fill(listed, client)

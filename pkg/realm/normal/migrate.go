@@ -15,6 +15,13 @@ type migration struct {
 
 func migrations() []migration {
 	return []migration{
+		{version{3, 0, 0}, (*importer).addAccountLinksRole},
+		{version{3, 1, 0}, (*importer).setOldHeaders},
+		{version{3, 2, 0}, (*importer).dropOldIterations},
+		{version{3, 4, 0}, (*importer).addAESKeyAndHSTS},
+		{version{3, 4, 1}, (*importer).tightenFrameSource},
+		{version{3, 4, 2}, (*importer).clearAdminClientScopes},
+		{version{4, 0, 0}, (*importer).moveToClientScopes},
 		{version{4, 2, 0}, (*importer).orderActionsByName},
 		{version{4, 6, 0}, func(im *importer) { im.linkToAll("roles", defaultLinks); im.linkToAll("web-origins", defaultLinks) }},
 		{version{6, 0, 0}, func(im *importer) { im.linkToAll("microprofile-jwt", optionalLinks) }},
@@ -36,7 +43,11 @@ func migrations() []migration {
 		{version{26, 1, 0}, func(im *importer) { im.makeStockScope(serviceAccountScope) }},
 		{version{26, 3, 0}, func(im *importer) { im.makeStockAction("idp_link") }},
 		{version{26, 4, 0}, (*importer).pinSAMLEncryption},
+		{version{26, 4, 3}, func(im *importer) { im.addAdminScope("Users", "reset-password") }},
 		{version{26, 6, 1}, (*importer).addOrganizationStep},
+		{version{26, 6, 2}, (*importer).completeAdminSchema},
+		{version{26, 6, 2}, func(im *importer) { im.addAdminScope("Groups", "manage-membership-of-members") }},
+		{version{26, 7, 0}, (*importer).completeAdminSchema},
 		{version{26, 7, 0}, (*importer).moveActionsAfterVerifyEmail},
 		{version{26, 7, 0}, (*importer).renameDynamicScopes},
 		{version{26, 7, 0}, (*importer).pinLDAPDecoders},
@@ -54,7 +65,6 @@ func (im *importer) migrate() {
 			m.apply(im)
 		}
 	}
-	im.completeAdminSchema(stored)
 }
 
 // linkToAll makes a built-in scope if it is missing, and links it to each client that can ask for tokens.
@@ -167,18 +177,26 @@ func (im *importer) renameDynamicScopes() {
 	}
 }
 
-// completeAdminSchema gives the resource types of fine-grained admin permissions the scopes that came later.
-func (im *importer) completeAdminSchema(stored version) {
-	client := im.clients.get(im.document.Object("adminPermissionsClient").Text("clientId"))
-	if client == nil || !stored.before(version{im.baseline.rules[0], im.baseline.rules[1], 3}) {
+// adminSchema returns the authorization settings of the admin-permissions client, or nil.
+func (im *importer) adminSchema() realm.Object {
+	return im.clients.get(im.document.Object("adminPermissionsClient").Text("clientId")).Object("authorizationSettings")
+}
+
+// completeAdminSchema adds the types of resource, and the scopes, that fine-grained admin permissions lack.
+func (im *importer) completeAdminSchema() {
+	if im.adminSchema() == nil {
 		return
 	}
-	resources := newTable(child(client, "authorizationSettings"), "resources")
-	for _, stock := range im.baseline.adminPermissions.Clone().Object("authorizationSettings").Objects("resources") {
-		resources.ensure(stock)
-		scopes := newTable(resources.get(stock.Text("name")), "scopes")
-		for _, scope := range stock.Objects("scopes") {
-			scopes.ensure(scope)
+	for _, key := range []string{"resources", "scopes"} {
+		items := newTable(im.adminSchema(), key)
+		for _, stock := range im.baseline.adminPermissions.Object("authorizationSettings").Objects(key) {
+			items.ensure(stock.Clone())
 		}
+	}
+}
+
+func (im *importer) addAdminScope(resourceType, scope string) {
+	if resource := newTable(im.adminSchema(), "resources").get(resourceType); resource != nil {
+		newTable(resource, "scopes").ensure(realm.Object{"name": scope})
 	}
 }

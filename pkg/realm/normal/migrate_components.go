@@ -48,14 +48,19 @@ func (im *importer) updateProvidersFor24() {
 			provider.Object("config")["useTruststoreSpi"] = "always"
 		}
 	}
-	isHS512 := func(key realm.Object) bool {
-		return key["providerId"] == "hmac-generated" && setting(key, "algorithm") == "HS512"
+	im.makeStockKey("hmac-generated", "HS512")
+	im.document["firstBrokerLoginFlow"] = firstBrokerFlow
+}
+
+// makeStockKey adds a built-in key provider unless the realm has one of its type, and of the algorithm if given.
+func (im *importer) makeStockKey(providerID, algorithm string) {
+	fits := func(key realm.Object) bool {
+		return key["providerId"] == providerID && (algorithm == "" || setting(key, "algorithm") == algorithm)
 	}
 	stock := im.stock.componentsOf(keyProviderType)
-	if i := slices.IndexFunc(stock, isHS512); i >= 0 && !slices.ContainsFunc(im.componentsOf(keyProviderType), isHS512) {
+	if i := slices.IndexFunc(stock, fits); i >= 0 && !slices.ContainsFunc(im.componentsOf(keyProviderType), fits) {
 		add(child(im.document, "components"), keyProviderType, stock[i])
 	}
-	im.document["firstBrokerLoginFlow"] = firstBrokerFlow
 }
 
 // pinLDAPDecoders keeps how LDAP mappers decoded binary values before 26.7.

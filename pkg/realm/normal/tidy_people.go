@@ -15,14 +15,22 @@ func (d *draft) tidyPeople() {
 	tidyGroups(d.document, "groups", "")
 	respell(d.document, "defaultGroups", groupPath)
 	template := realm.Object{"enabled": false, "emailVerified": false, "notBefore": number(0)}
-	emailIsName := d.document.Bool("registrationEmailAsUsername")
+	shownNames := map[string]any{}
 	tidyEach(d.document, "users", func(user realm.Object) {
 		fill(user, template)
 		tidyUser(user)
-		if emailIsName && user.Has("email") && !user.Has("serviceAccountClientId") {
-			user["username"] = user["email"] // the admin API shows it so, whatever is stored
+		// The admin API then shows the email as the user name, whatever is stored.
+		if d.document.Bool("registrationEmailAsUsername") && user.Has("email") && !user.Has("serviceAccountClientId") {
+			shownNames[user.Text("username")], user["username"] = user["email"], user["email"]
 		}
 	})
+	for _, organization := range d.document.Objects("organizations") {
+		for _, member := range organization.Objects("members") {
+			if shown, ok := shownNames[realm.LowerCase(member.Text("username"))]; ok {
+				member["username"] = shown
+			}
+		}
+	}
 	tidyEach(d.document, "organizations", tidyOrganization)
 }
 

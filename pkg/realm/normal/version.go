@@ -35,5 +35,10 @@ func exportVersion(text string) (version, bool) {
 	if strings.HasSuffix(text, ".GA") && v[0] == 7 && v[1] < len(redHat) {
 		return redHat[v[1]], true
 	}
+	// A release candidate, and even x.y.z.Final, counts as older than x.y.z.
+	release, _, _ := strings.Cut(text, "-")
+	if fields := strings.Split(release, "."); len(fields) > len(v) && !strings.HasPrefix(fields[len(v)], "redhat") {
+		v[2]--
+	}
 	return v, numbers > 0
 }
