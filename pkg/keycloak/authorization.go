@@ -69,12 +69,13 @@ func (r *reader) exportPolicy(policy realm.Object, associated string) {
 	if policy.Text("type") != "user" {
 		return
 	}
-	// These users may be none of those that the reading holds, so their ids could not be resolved later.
+	// The reading holds these users too: a file with the policy imports only with them.
 	decoded, _ := realm.Decode([]byte(config.Text("users")))
 	ids, _ := decoded.([]any)
 	var names []any
 	for _, id := range ids {
 		r.object(viewUsers, r.at("/users/%s", realm.Text(id)), func(found realm.Object) {
+			r.remember(found).named = true
 			names = append(names, found["username"])
 			setNames("users", names)
 		}).mayBeAbsent()

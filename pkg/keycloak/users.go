@@ -104,7 +104,7 @@ func (r *reader) checkUsers() {
 	}
 	persons := 0
 	for _, found := range r.people.byID {
-		found.named = named[strings.ToLower(found.object.Text("username"))]
+		found.named = found.named || named[strings.ToLower(found.object.Text("username"))]
 		if found.person {
 			persons++
 		}
