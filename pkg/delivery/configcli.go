@@ -142,8 +142,10 @@ func (c configCLI) updates(change diff.Change, stated realm.Object) bool {
 		return isStated && updatesRole(role, path[2:])
 	case kind == realm.KindClient && field == "authenticationFlowBindingOverrides":
 		return true
-	case (kind == realm.KindClient || kind == realm.KindClientScope) && field == "attributes" && len(path) > 1:
-		return stated.Object(field).Has(path[1]) // Keycloak merges these
+	case kind == realm.KindClient && change.Member && path[len(path)-1] == "service_account":
+		return stated.Has(field) || stated.Has("serviceAccountsEnabled") // Keycloak links this scope itself
+	case kind != realm.KindGroup && kind != realm.KindOrganization && field == "attributes" && len(path) > 1:
+		return stated.Object(field).Has(path[1]) // merged key by key
 	}
 	return stated.Has(path[0])
 }

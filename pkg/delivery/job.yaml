@@ -47,6 +47,9 @@ spec:
             # Deleting a role opens the scopes that it gates to everyone.
             - name: IMPORT_MANAGED_ROLE
               value: no-delete
+            # Otherwise a file with clientScopeMappings costs the account console its built-in roles.
+            - name: IMPORT_MANAGED_CLIENTSCOPEMAPPING
+              value: no-delete
             # Groups and organizations made in the console hold people, and are data.
             - name: IMPORT_MANAGED_GROUP
               value: no-delete
