@@ -11,6 +11,8 @@ type Report struct {
 	Flags     string      `json:"flags,omitempty"` // that later commands need to find this project, quoted for a shell
 
 	Variables []string `json:"secret_variables,omitempty"` // with --live: those that stand for the server's secrets
+	NoSecret  []string `json:"clients_without_secret,omitempty"`
+	LeftOut   []string `json:"left_out,omitempty"`
 	Job       *Job     `json:"job,omitempty"`
 }
 

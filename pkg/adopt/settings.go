@@ -111,6 +111,11 @@ func Minor(version string) string {
 	return strings.Join(parts[:min(2, len(parts))], ".")
 }
 
+// FillerOf tells who fills a file's placeholders, where no configuration says.
+func FillerOf(file *realmfile.File) declare.Filler {
+	return declare.Filler(fillerIn(file, file.Placeholders()).Value)
+}
+
 // fillerIn tells from the spelling of a file's placeholders who fills them.
 func fillerIn(file *realmfile.File, all []realmfile.Occurrence) Setting {
 	first := func(matches func(realmfile.Occurrence) bool) *realmfile.Occurrence {

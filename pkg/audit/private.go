@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"encoding/json"
 	"slices"
 
 	"realmsync/pkg/access"
@@ -64,4 +65,16 @@ func record(in Input, exported realm.Object, holders []Holder) Record {
 func (r Record) WithPeople(document realm.Object) realm.Object {
 	accounts := slices.DeleteFunc(document.Objects("users"), isPerson)
 	return document.With("users", realm.ListOf(append(accounts, r.People...)))
+}
+
+// ReadRecord reads a Record from its JSON.
+func ReadRecord(text []byte) (record Record, err error) {
+	if err = json.Unmarshal(text, &record); err != nil {
+		return record, err
+	}
+	// The people must be of the model's own types.
+	decoded, err := realm.Decode(text)
+	whole, _ := decoded.(realm.Object)
+	record.People = whole.Objects("people")
+	return record, err
 }

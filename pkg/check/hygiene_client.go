@@ -53,7 +53,7 @@ func clientRules() []Rule {
 		Rule{redirectMissing, Note, "A browser flow is on, with no redirect URI to use it with.", "Switch standardFlowEnabled off, or add redirectUris.", nil},
 		Rule{"origin-wildcard", Warning, "The web origin `*`, which lets any site read the client's responses.", `List the origins, or use "+".`, findOriginFaults},
 		Rule{originInvalid, Note, "A web origin with a path, or without a scheme. No browser ever sends it.", "Write scheme://host[:port].", nil},
-		Rule{"secret-guessable", Error, "On a server: a client secret that is still the text of its placeholder.",
+		Rule{SecretGuessable, Error, "On a server: a client secret that is still the text of its placeholder, or an export's mask.",
 			"Set the variable, and give the client its real secret.", findGuessableSecrets},
 	)
 }
@@ -145,14 +145,6 @@ func findOriginFaults(s *scan) {
 				continue
 			}
 			s.report(f)
-		}
-	}
-}
-
-func findGuessableSecrets(s *scan) {
-	for _, client := range s.byKind[realm.KindClient] {
-		if p, sole := realm.SolePlaceholder(client.Object.Text("secret")); s.Realm.Live && sole && !p.KeycloakOwn() {
-			s.report(Finding{Object: client.Ref, Message: "its secret is the unfilled placeholder itself, and that text logs in"})
 		}
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"realmsync/pkg/access"
@@ -53,7 +54,15 @@ type scan struct {
 }
 
 // Run applies every rule.
-func Run(in Input) []Finding {
+func Run(in Input) []Finding { return run(in, nil) }
+
+// Leaks applies only the rules that the policy's promises about data rest on.
+func Leaks(in Input) []Finding {
+	return run(in, []string{"no-data", "forbidden-scope"})
+}
+
+// run applies the rules with the given codes, or for nil all.
+func run(in Input, codes []string) []Finding {
 	s := newScan(in)
 	var order []Rule
 	for _, group := range Groups() {
@@ -65,11 +74,14 @@ func Run(in Input) []Finding {
 		s.rules[rule.Code] = rule
 	}
 	for _, rule := range order {
-		if s.running = rule.Code; rule.find != nil {
+		if s.running = rule.Code; rule.find != nil && (codes == nil || slices.Contains(codes, rule.Code)) {
 			rule.find(s)
 		}
 	}
 	s.applyExceptions()
+	if codes != nil {
+		s.findings = slices.DeleteFunc(s.findings, func(f Finding) bool { return !slices.Contains(codes, f.Code) })
+	}
 	sortFindings(s.findings)
 	return s.findings
 }

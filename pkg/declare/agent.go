@@ -54,14 +54,17 @@ func (a *Agent) Has(surface string) bool { return slices.Contains(a.Surfaces, su
 // Exchanges reports whether the agent's client may exchange tokens.
 func (a *Agent) Exchanges() bool { return a.Called || a.Has(Conversational) || a.Has(Gateway) }
 
-// SecretVariable names the placeholder of the agent's secret: UPPER_SNAKE(client_id)_SECRET.
-func (a *Agent) SecretVariable() string {
+// SecretVariable names the placeholder of the agent's secret.
+func (a *Agent) SecretVariable() string { return SecretVariable(a.ClientID) }
+
+// SecretVariable gives UPPER_SNAKE(clientID)_SECRET.
+func SecretVariable(clientID string) string {
 	name := strings.Map(func(r rune) rune {
 		if isAlphanumeric(r) {
 			return r
 		}
 		return '_'
-	}, a.ClientID)
+	}, clientID)
 	if name != "" && name[0] <= '9' {
 		name = "_" + name // a variable cannot start with a digit
 	}

@@ -79,11 +79,11 @@ func Forecast(in Input) *Outlook {
 	if in.Live != nil {
 		differences = diff.Compare(in.Live, in.After, in.Ignore).Changes
 	}
-	asked := placesOf(in.Changes)
-	edited := placesOf(slices.DeleteFunc(slices.Clone(in.Drift), func(c diff.Change) bool { return c.Status == diff.Pending }))
+	asked := diff.PlacesOf(in.Changes)
+	edited := diff.PlacesOf(slices.DeleteFunc(slices.Clone(in.Drift), func(c diff.Change) bool { return c.Status == diff.Pending }))
 	commands := kcadm{realm: in.After.Object.Text("realm"), after: realm.NewIndex(in.After.Object)}
 	for _, change := range differences {
-		isAsked, isEdit := asked.cover(change), edited.cover(change)
+		isAsked, isEdit := asked.Cover(change), edited.Cover(change)
 		switch {
 		case isAsked:
 			change.Status = diff.Changed
@@ -102,25 +102,4 @@ func Forecast(in Input) *Outlook {
 		}
 	}
 	return outlook
-}
-
-type places map[string]bool
-
-func placesOf(changes []diff.Change) places {
-	set := make(places, len(changes))
-	for _, change := range changes {
-		set[change.Place()] = true
-	}
-	return set
-}
-
-// cover reports whether a change lies at or inside one of the places.
-func (p places) cover(change diff.Change) bool {
-	for !p[change.Place()] {
-		if len(change.Path) == 0 {
-			return false
-		}
-		change.Path = change.Path[:len(change.Path)-1]
-	}
-	return true
 }

@@ -92,7 +92,7 @@ func (k kcadm) set(object string, path []string, value any) string {
 	if len(path) == 2 {
 		key += `."` + path[1] + `"`
 	}
-	return k.run("update", object, "-s", quote(key+"="+string(encoded)))
+	return k.run("update", object, "-s", ShellWord(key+"="+string(encoded)))
 }
 
 // mapRole adds or removes a role, given as realm, NAME or as client, CLIENT, NAME.
@@ -118,7 +118,7 @@ func (k kcadm) address(ref realm.Ref) string {
 	case realm.KindRealm:
 		return "realms" + segment(ref.Name)
 	case realm.KindClient:
-		return "clients/" + k.id("clients", "-q", quote("clientId="+ref.Name))
+		return "clients/" + k.id("clients", "-q", ShellWord("clientId="+ref.Name))
 	case realm.KindClientScope:
 		return "client-scopes/" + k.idByName("client-scopes", ref.Name)
 	case realm.KindRole:
@@ -126,7 +126,7 @@ func (k kcadm) address(ref realm.Ref) string {
 	case realm.KindGroup:
 		return "groups/" + k.groupID(ref.Name)
 	case realm.KindUser:
-		return "users/" + k.id("users", "-q", quote("username="+ref.Name), "-q", "exact=true")
+		return "users/" + k.id("users", "-q", ShellWord("username="+ref.Name), "-q", "exact=true")
 	case realm.KindIdentityProvider:
 		return "identity-provider/instances" + segment(ref.Name)
 	case realm.KindRequiredAction:
@@ -146,12 +146,12 @@ func (k kcadm) id(address string, query ...string) string {
 // idByName searches a list that the admin API cannot filter.
 func (k kcadm) idByName(address, name string) string {
 	return `"$(` + k.run("get", address) + ` --fields id,name --format csv --noquotes` +
-		` | while IFS=, read -r id name; do [ "$name" != ` + quote(name) + ` ] || echo "$id"; done)"`
+		` | while IFS=, read -r id name; do [ "$name" != ` + ShellWord(name) + ` ] || echo "$id"; done)"`
 }
 
 func (k kcadm) run(verb, address string, arguments ...string) string {
 	// With "=", a realm's name cannot pass for an option or for an @file of arguments.
-	return strings.Join(append([]string{"kcadm.sh", verb, address, "-r=" + quote(k.realm)}, arguments...), " ")
+	return strings.Join(append([]string{"kcadm.sh", verb, address, "-r=" + ShellWord(k.realm)}, arguments...), " ")
 }
 
 // segment returns names as further steps of an address.
@@ -160,11 +160,12 @@ func segment(names ...string) string {
 	for _, name := range names {
 		steps.WriteString("/" + url.PathEscape(name))
 	}
-	return quote(steps.String())
+	return ShellWord(steps.String())
 }
 
 // quote makes any text one word for a POSIX shell.
-func quote(text string) string {
+// ShellWord quotes a text for a POSIX shell, unless it is plain.
+func ShellWord(text string) string {
 	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:/=") == "" {
 		return text
 	}

@@ -33,8 +33,14 @@ func (w *Workload) Stamp(realmFile []byte) ([]byte, error) {
 	return []byte(text), nil
 }
 
-func (w *Workload) isStamped() bool {
-	return w.template().Object("metadata").Object("annotations").Has(checksumKey(w.realm))
+// IsStamped reports whether the pod template has the annotation for the checksum.
+func (w *Workload) IsStamped() bool { return w.annotations().Has(checksumKey(w.realm)) }
+
+// Checksum returns the value of that annotation.
+func (w *Workload) Checksum() string { return w.annotations().Text(checksumKey(w.realm)) }
+
+func (w *Workload) annotations() realm.Object {
+	return w.template().Object("metadata").Object("annotations")
 }
 
 func withText(object realm.Object, text string, keys ...string) realm.Object {

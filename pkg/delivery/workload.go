@@ -52,7 +52,7 @@ func Open(file string, text []byte, mode, realmName string) (*Workload, error) {
 			"point delivery.workload at the plain manifest, or at a kustomize patch of it")
 	}
 	// Of several, never guess: the other one may be the database.
-	for _, fits := range []func(*Workload) bool{func(*Workload) bool { return true }, (*Workload).isStamped, (*Workload).runsKeycloak} {
+	for _, fits := range []func(*Workload) bool{func(*Workload) bool { return true }, (*Workload).IsStamped, (*Workload).runsKeycloak} {
 		if fitting := slices.DeleteFunc(slices.Clone(found), func(w *Workload) bool { return !fits(w) }); len(fitting) == 1 {
 			return fitting[0], nil
 		}
@@ -61,8 +61,11 @@ func Open(file string, text []byte, mode, realmName string) (*Workload, error) {
 		fmt.Sprintf(`give the pod template of that one, and of no other, the annotation %s: ""`, checksumKey(realmName)))
 }
 
-// Name gives the workload as kubectl would: Job/keycloak-config.
+// Name gives the workload as kubectl would: Job/keycloak-config. It is "" for a Workload that has only a Mode.
 func (w *Workload) Name() string {
+	if w.object == nil {
+		return ""
+	}
 	return w.object.Text("kind") + "/" + w.object.Object("metadata").Text("name")
 }
 

@@ -158,17 +158,18 @@ func (c *comparison) notCompared(path []string, reason realm.Reason) {
 	c.result.NotCompared = append(c.result.NotCompared, realm.Gap{Ref: c.shownRef(), Path: c.shownPath(path, false), Reason: reason})
 }
 
+// Order sorts changes as a Result lists them.
+func Order(a, b Change) int {
+	if a.Kind != b.Kind {
+		return kindRank(a.Kind) - kindRank(b.Kind)
+	}
+	return cmp.Or(cmp.Compare(a.Name, b.Name), slices.Compare(a.Path, b.Path))
+}
+
 func (c *comparison) sort() {
-	ranks := map[string]int{}
-	for i, kind := range realm.Kinds() {
-		ranks[kind.Name] = i
-	}
-	order := func(a, b realm.Ref, pathA, pathB []string) int {
-		return cmp.Or(ranks[a.Kind]-ranks[b.Kind], cmp.Compare(a.Name, b.Name), slices.Compare(pathA, pathB))
-	}
-	slices.SortStableFunc(c.result.Changes, func(a, b Change) int { return order(a.Ref, b.Ref, a.Path, b.Path) })
+	slices.SortStableFunc(c.result.Changes, Order)
 	gapOrder := func(a, b realm.Gap) int {
-		return cmp.Or(order(a.Ref, b.Ref, a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
+		return cmp.Or(Order(Change{Ref: a.Ref, Path: a.Path}, Change{Ref: b.Ref, Path: b.Path}), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
 	}
 	slices.SortFunc(c.result.NotCompared, gapOrder)
 	c.result.NotCompared = slices.CompactFunc(c.result.NotCompared, func(a, b realm.Gap) bool { return gapOrder(a, b) == 0 })

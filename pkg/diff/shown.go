@@ -41,24 +41,5 @@ func fieldOf(path []string, member bool) string {
 }
 
 func (c *comparison) shown(field string, value any) any {
-	switch v := value.(type) {
-	case nil, realm.Secret:
-	case realm.Object:
-		shown := make(realm.Object, len(v))
-		for key, child := range v {
-			shown[c.spelling("", key)] = c.shown(key, child)
-		}
-		return shown
-	case []any:
-		shown := make([]any, len(v))
-		for i, item := range v {
-			shown[i] = c.shown(field, item)
-		}
-		return shown
-	default:
-		if spelled := c.spelling(field, realm.Text(v)); spelled != realm.Text(v) {
-			return spelled
-		}
-	}
-	return value
+	return c.after.Spelled(field, c.before.Spelled(field, value))
 }

@@ -62,3 +62,6 @@ func (c *comparison) isHidden(path []string) bool {
 		return slices.EqualFunc(hidden, path, func(a, b string) bool { return a == b || a == "*" })
 	})
 }
+
+// Fits reports whether a text fits a pattern in which * stands for any text.
+func Fits(pattern, text string) bool { return fitsParts(strings.Split(pattern, "*"), text) }

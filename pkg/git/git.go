@@ -29,6 +29,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if !belowDotGit(dir) {
 		return nil, nil
 	}
+	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir) // it is yet to be made
+	}
 	out, err := (&Repo{Root: dir}).run(ctx, "rev-parse", "--show-toplevel", "--absolute-git-dir", "--is-shallow-repository", "--revs-only", "HEAD")
 	if err != nil {
 		return nil, err

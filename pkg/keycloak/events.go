@@ -49,6 +49,11 @@ func (e Events) Behind(ref realm.Ref, path []string) (Event, bool) {
 	return Event{}, false
 }
 
+// Undoes reports whether the event, beyond doubt, made exactly the thing at a path present or absent.
+func (e Event) Undoes(path []string, present bool) bool {
+	return slices.Equal(e.Part, path) && (e.Operation == "delete") != present && e.Operation != "action"
+}
+
 func (e Event) couldWrite(path []string) bool {
 	switch {
 	case len(path) == 0:

@@ -16,6 +16,8 @@ const (
 	maxCrawls   = 3
 )
 
+var errNoRealm = errors.New("there is no realm")
+
 // ReadOptions say which users to read, beside service accounts and those who hold an admin role.
 type ReadOptions struct {
 	Users    []string // by user name; one that does not exist is left out
@@ -67,7 +69,7 @@ func (c *Client) Read(ctx context.Context, options ReadOptions) (*Reading, error
 			return &r.reading, nil
 		}
 		if answer, ok := errors.AsType[*statusError](err); ok && answer.code == "Realm not found." {
-			return nil, fmt.Errorf("there is no realm %q at %s: check --realm and --url", c.config.Realm, c.config.URL)
+			return nil, fmt.Errorf("%w %q at %s: check --realm and --url", errNoRealm, c.config.Realm, c.config.URL)
 		}
 		if !errors.Is(err, errChanged) || crawls == maxCrawls {
 			return nil, fmt.Errorf("cannot read realm %q at %s: %w", c.config.Realm, c.config.URL, err)

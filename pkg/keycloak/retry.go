@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -117,4 +120,14 @@ func sleep(ctx context.Context, duration time.Duration) error {
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// MayPass reports whether an error is of a server that is down or starting. A refused login is not: repeating it
+// could lock the account.
+func MayPass(err error) bool {
+	if answer, ok := errors.AsType[*statusError](err); ok {
+		return answer.status >= 500 || answer.throttles() || answer.status == http.StatusNotFound
+	}
+	_, unreachable := errors.AsType[*net.OpError](err)
+	return unreachable || slices.ContainsFunc([]error{errStalled, errChanged, errNoRealm, io.EOF, io.ErrUnexpectedEOF}, func(e error) bool { return errors.Is(err, e) })
 }

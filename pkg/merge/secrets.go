@@ -13,6 +13,8 @@ import (
 // SecretExampleFile lies beside realmsync.yaml.
 const SecretExampleFile = "secret.example.yaml"
 
+const exampleOpening = "# Written by realmsync:"
+
 // Secret is a variable that must be set where the realm is imported. It holds no value.
 type Secret struct {
 	Variable string `json:"variable"`
@@ -50,15 +52,14 @@ func SecretExample(config *declare.Config, secrets []Secret) []byte {
 		use = "Give it to the keycloak-config-cli container with envFrom."
 	default:
 	}
-	name := strings.Trim(strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(config.ID))+"-client-secrets", "-")
-	text := fmt.Appendf(nil, `# Written by realmsync: the secrets of the clients that it manages. Do not put values here.
+	text := fmt.Appendf(nil, exampleOpening+` the secrets of the clients that it manages. Do not put values here.
 # Copy it, fill each value (openssl rand -hex 32), and keep the copy out of git or encrypt it.
 # %s
 apiVersion: v1
 kind: Secret
 metadata:
   name: %s
-stringData:`, use, name)
+stringData:`, use, SecretName(config))
 	if len(secrets) == 0 {
 		text = append(text, " {}"...)
 	}
@@ -68,4 +69,20 @@ stringData:`, use, name)
 		}
 	}
 	return append(text, '\n')
+}
+
+// IsSecretExample reports whether a text is one that SecretExample gave, with no value filled in since.
+func IsSecretExample(text []byte) bool {
+	_, variables, _ := strings.Cut(string(text), "stringData:")
+	for line := range strings.Lines(variables) {
+		if line = strings.TrimSpace(line); strings.Contains(line, ":") && !strings.HasSuffix(line, `: ""`) {
+			return false
+		}
+	}
+	return strings.HasPrefix(strings.TrimPrefix(string(text), "\uFEFF"), exampleOpening)
+}
+
+// SecretName is the name of the Kubernetes Secret in the example.
+func SecretName(config *declare.Config) string {
+	return strings.Trim(strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(config.ID))+"-client-secrets", "-")
 }

@@ -31,13 +31,13 @@ func (p *puller) settle(accepted []diff.Change) (*editor, map[string]string) {
 	for round := 0; ; round++ {
 		var tasks []task
 		for _, change := range toLive {
-			if !kept.cover(change) {
+			if !kept.Cover(change) {
 				tasks = append(tasks, task{change, live, tries[change.Place()]})
 			}
 		}
 		if len(kept) > 0 && round > 0 {
 			for _, change := range diff.Compare(current, p.before, nil).Changes {
-				if kept.cover(change) {
+				if kept.Cover(change) {
 					tasks = append(tasks, task{change, before, tries[change.Place()]})
 				}
 			}
@@ -94,15 +94,9 @@ func nextTasks(tasks []task) []task {
 	return nil
 }
 
-// places is a set of Change.Place.
-type places map[string]bool
-
 // keptPlaces are where the file is to import as it did before.
-func (p *puller) keptPlaces(accepted []diff.Change) places {
-	kept := places{}
-	for _, change := range p.found.Changes {
-		kept[change.Place()] = true
-	}
+func (p *puller) keptPlaces(accepted []diff.Change) diff.Places {
+	kept := diff.PlacesOf(p.found.Changes)
 	for _, change := range accepted {
 		delete(kept, change.Place())
 	}
@@ -112,18 +106,6 @@ func (p *puller) keptPlaces(accepted []diff.Change) places {
 		}
 	}
 	return kept
-}
-
-func (s places) cover(change diff.Change) bool {
-	for path := change.Path; len(s) > 0; path = path[:len(path)-1] {
-		if s[diff.Change{Ref: change.Ref, Path: path}.Place()] {
-			return true
-		}
-		if len(path) == 0 {
-			break
-		}
-	}
-	return false
 }
 
 // missingPolicyUsers asks for the users whom policies name. They are data to a comparison, but the import needs them.

@@ -91,12 +91,7 @@ func shortened(list List) List {
 	return append(list[:accessItemsShown:accessItemsShown], Item{Mark: list[accessItemsShown].Mark, Line: rest})
 }
 
-func located(line Line, cause access.Cause) Line {
-	if cause.File == "" {
-		return line
-	}
-	return Say("%s %s", line, Span{"(" + cause.Position.String() + ")", Faint})
-}
+func located(line Line, cause access.Cause) Line { return at(line, cause.Position.String()) }
 
 func statements(d access.Difference, way direction) []statement {
 	shift := d.Gains

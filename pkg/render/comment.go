@@ -15,6 +15,15 @@ type Comment struct {
 	Folds    []Fold   // cut first
 }
 
+// Document gives the comment whole, however long.
+func (c Comment) Document() Document {
+	document := slices.Concat(Document{c.Verdict}, c.Summary, c.Findings, c.Closing)
+	for _, fold := range c.Folds {
+		document = append(document, fold)
+	}
+	return document
+}
+
 // cutRoom is the room that is kept for each note of a cut, with the fold or fence around it.
 const cutRoom = 400
 

@@ -116,6 +116,12 @@ func initSteps(r *adopt.Report) List {
 	if len(r.Variables) > 0 {
 		steps = append(steps, Item{Mark: Bang, Line: Say("Before the realm file is imported anywhere, set %s: an unset one becomes a guessable secret.", Codes(r.Variables))})
 	}
+	if len(r.NoSecret) > 0 {
+		steps = append(steps, noSecretStep(r.NoSecret))
+	}
+	if len(r.LeftOut) > 0 {
+		steps = append(steps, Item{Mark: Bang, Line: Say("Add by hand what could not be written:"), Below: shortened(notes(r.LeftOut))})
+	}
 	if job := r.Job; job != nil {
 		steps = append(steps, Item{Line: Say("Add %s to your kustomization. It needs the Secret %s, with a key for each placeholder, and %s, with %s.",
 			Code(job.File), Code(job.ClientSecrets), Code(job.LoginSecret), codeList([]string{"KEYCLOAK_URL", "KEYCLOAK_CLIENTID", "KEYCLOAK_CLIENTSECRET"}, "and"))})

@@ -100,6 +100,14 @@ func mermaidLabel(text string) string {
 	return cmp.Or(label.String(), " ")
 }
 
+// Graph is Mermaid as a document: in Markdown a picture, and in text its source.
+func Graph(graph access.Graph, format Format) Document {
+	if format == FormatMarkdown {
+		return Document{Listing{Language: "mermaid", Text: Mermaid(graph)}}
+	}
+	return Document{Listing{Language: flush, Text: Mermaid(graph)}}
+}
+
 // Mermaid draws who calls whom, and who holds which resource directly.
 func Mermaid(graph access.Graph) string {
 	chart := newFlowchart(graphEdgesShown)

@@ -132,6 +132,9 @@ func (t Table) text(w *textWriter) {
 	}
 }
 
+// flush is the language of a listing that text shows without indentation, for another program to read.
+const flush = "text"
+
 var diffStyles = map[byte]Style{'+': Added, '-': Removed, '@': Faint}
 
 func (l Listing) text(w *textWriter) {
@@ -139,7 +142,7 @@ func (l Listing) text(w *textWriter) {
 		span := Span{Text: strings.TrimRight(line, "\r\n")}
 		if l.Language == "diff" {
 			span.Style = diffStyles[line[0]]
-		} else if span.Text != "" {
+		} else if span.Text != "" && l.Language != flush {
 			w.WriteString("  ")
 		}
 		Line{span}.text(w)

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -19,27 +21,47 @@ const maxFileBytes = yamltext.MaxBytes
 
 // bounds are the folders that paths from a repository may lead into.
 type bounds struct {
-	home string // the repository, or without one the configuration's folder
+	home string // the repository, or without one the current folder or the configuration's
 	root string // --root, or ""
 }
 
-func newBounds(dir string, repo *git.Repo, root string) (b bounds, err error) {
+func newBounds(cwd, dir string, repo *git.Repo, root string) (b bounds, err error) {
 	if b.home = dir; repo != nil {
 		b.home = repo.Root
+	} else if filepath.Dir(dir) == cwd {
+		b.home = cwd
 	}
 	if root != "" {
-		if b.root, err = realPath(root); err == nil && !exists(b.root) {
+		if b.root, err = RealPath(root); err == nil && !exists(b.root) {
 			err = fmt.Errorf("--root %s does not exist", root)
 		}
 	}
 	return b, err
 }
 
+// RootFor returns the --root that a configuration in dir needs to name a file, or "" if it needs none.
+func RootFor(ctx context.Context, dir, file string) string {
+	cwd, _ := RealPath(".")
+	dir, _ = RealPath(dir)
+	file, _ = RealPath(file)
+	repo, _ := git.Open(ctx, dir)
+	b, _ := newBounds(cwd, dir, repo, "")
+	root := b.home
+	for !within(root, file) && root != filepath.Dir(root) {
+		root = filepath.Dir(root)
+	}
+	if root == b.home {
+		return ""
+	}
+	relative, _ := filepath.Rel(cwd, root)
+	return cmp.Or(relative, root)
+}
+
 func (b bounds) rootHolds(path string) bool { return b.root != "" && within(b.root, path) }
 
 // confine resolves a path's symbolic links, and refuses it unless it ends at an ordinary place within bounds.
 func (b bounds) confine(path string, at problem.Position, written string) (string, error) {
-	resolved, err := realPath(path)
+	resolved, err := RealPath(path)
 	if err != nil {
 		return "", problem.At(at, fmt.Sprintf("%s cannot be followed: %v", written, errors.Unwrap(err)), "mend the path, or the symbolic link on its way")
 	}
@@ -66,15 +88,15 @@ func within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// realPath makes a path absolute and resolves its links. Its last parts need not exist.
-func realPath(path string) (string, error) {
+// RealPath makes a path absolute and resolves its links. Its last parts need not exist.
+func RealPath(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
 	resolved, err := filepath.EvalSymlinks(absolute)
 	if errors.Is(err, fs.ErrNotExist) && !exists(absolute) && filepath.Dir(absolute) != absolute {
-		parent, err := realPath(filepath.Dir(absolute))
+		parent, err := RealPath(filepath.Dir(absolute))
 		return filepath.Join(parent, filepath.Base(absolute)), err
 	}
 	if err != nil {

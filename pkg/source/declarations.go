@@ -102,3 +102,8 @@ func (p *Project) declaration(ctx context.Context, commit, file string) (source 
 	source.Text, err = ReadFile(resolved, source.Name)
 	return source, err
 }
+
+// DeclarationPaths returns realmsync.yaml and the folder of declarations.
+func (p *Project) DeclarationPaths() []string {
+	return []string{filepath.Join(p.Dir, declare.ConfigFile), filepath.Join(p.Dir, AgentsDir)}
+}

@@ -63,8 +63,8 @@ func (p *Project) configuredPlace(ctx context.Context, config *declare.Config, r
 
 func (p *Project) namedPlace(ctx context.Context, realmName string) (place *Place, err error) {
 	name := p.selection.File
-	place = &Place{Name: name, Named: true, written: p.absolute(name), realmName: cmp.Or(p.selection.Realm, realmName)}
-	if place.Path, err = realPath(name); err != nil {
+	place = &Place{Name: name, Named: true, written: p.Absolute(name), realmName: cmp.Or(p.selection.Realm, realmName)}
+	if place.Path, err = RealPath(name); err != nil {
 		// A pipe such as /dev/stdin has no path of its own.
 		place.Path = place.written
 		return place, nil

@@ -53,13 +53,13 @@ type Project struct {
 
 // Open finds the configuration and the realm file. It reads no declaration and no realm yet.
 func Open(ctx context.Context, selection Selection, need Need) (*Project, error) {
-	cwd, err := realPath(".")
+	cwd, err := RealPath(".")
 	if err != nil {
 		return nil, err
 	}
 	p := &Project{selection: selection, cwd: cwd, Base: selection.Base}
 	required := need == Declarations || selection.Dir != "" || selection.Env != "" || need == RealmFile && selection.File == ""
-	dir := selection.folder()
+	dir := selection.Folder()
 	if exists(filepath.Join(dir, declare.ConfigFile)) {
 		err = p.openConfig(ctx, dir)
 		if !required && !p.describes(selection, err) {
@@ -77,7 +77,37 @@ func Open(ctx context.Context, selection Selection, need Need) (*Project, error)
 	return p, p.placeRealmFile(ctx)
 }
 
-func (s Selection) folder() string {
+// Environments returns the names of the environments in realmsync.yaml.
+func Environments(ctx context.Context, selection Selection) ([]string, error) {
+	p := &Project{selection: selection, Base: selection.Base}
+	var err error
+	if p.cwd, err = RealPath("."); err != nil {
+		return nil, err
+	}
+	if err := p.enter(ctx, selection.Folder()); err != nil {
+		return nil, err
+	}
+	source, err := p.declaration(ctx, workTree, filepath.Join(p.Dir, declare.ConfigFile))
+	if err != nil {
+		return nil, err
+	}
+	config, err := declare.ParseConfig(source)
+	if err != nil {
+		return nil, err
+	}
+	return config.EnvironmentNames(), nil
+}
+
+// RealmName returns the name of the realm as the command line or the configuration gives it, or "".
+func (p *Project) RealmName() string {
+	if p.RealmFile == nil {
+		return p.selection.Realm
+	}
+	return p.RealmFile.realmName
+}
+
+// Folder returns where realmsync.yaml is looked for.
+func (s Selection) Folder() string {
 	if s.Dir == "" && exists(declare.ConfigFile) {
 		return "."
 	}
@@ -122,22 +152,29 @@ func missingConfig(selection Selection, need Need) error {
 }
 
 func (p *Project) openConfig(ctx context.Context, dir string) (err error) {
+	if err = p.enter(ctx, dir); err == nil {
+		p.Config, err = p.config(ctx, workTree)
+	}
+	return err
+}
+
+// enter finds the folder's repository, and with it the bounds.
+func (p *Project) enter(ctx context.Context, dir string) (err error) {
 	// The repository is that of the folder as typed: the folder itself may be a link that leaves it.
-	typed := p.absolute(dir)
-	if p.Dir, err = realPath(dir); err != nil {
+	typed := p.Absolute(dir)
+	if p.Dir, err = RealPath(dir); err != nil {
 		return err
 	}
 	if p.Repo, err = git.Open(ctx, p.Dir); err != nil {
 		return err
 	}
-	if p.bounds, err = newBounds(p.Dir, p.Repo, p.selection.Root); err != nil {
+	if p.bounds, err = newBounds(p.cwd, p.Dir, p.Repo, p.selection.Root); err != nil {
 		return err
 	}
 	if p.Base != "" && typed != p.Dir && within(p.cwd, typed) && !within(p.cwd, p.Dir) && !p.bounds.rootHolds(p.Dir) {
 		return outside(problem.Position{File: dir}, dir)
 	}
-	p.Config, err = p.config(ctx, workTree)
-	return err
+	return nil
 }
 
 // config reads realmsync.yaml for the selected environment. Its faults come with those of the declarations.
@@ -215,7 +252,7 @@ func (p *Project) trustedConfig(ctx context.Context) (*declare.Config, error) {
 	if errors.Is(err, fs.ErrNotExist) && p.selection.Dir == "" {
 		// A second configuration in the other default folder would take the place of the reviewed one.
 		for _, dir := range []string{".", defaultDir} {
-			if _, err := p.Repo.Read(ctx, p.MergeBase, p.absolute(filepath.Join(dir, declare.ConfigFile)), maxFileBytes); err == nil {
+			if _, err := p.Repo.Read(ctx, p.MergeBase, p.Absolute(filepath.Join(dir, declare.ConfigFile)), maxFileBytes); err == nil {
 				return nil, problem.At(problem.Position{File: p.Name(filepath.Join(p.Dir, declare.ConfigFile))},
 					fmt.Sprintf("the base keeps its configuration in %q, not here", dir), "name the folder to plan with --dir")
 			}
@@ -224,7 +261,8 @@ func (p *Project) trustedConfig(ctx context.Context) (*declare.Config, error) {
 	return p.Config, ctx.Err()
 }
 
-func (p *Project) absolute(path string) string {
+// Absolute is the inverse of Name.
+func (p *Project) Absolute(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

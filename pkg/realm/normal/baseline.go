@@ -170,6 +170,11 @@ func (b *Baseline) StockScopes() []realm.Object {
 	return realm.Object{"": realm.CloneValue(b.empty["clientScopes"])}.Objects("")
 }
 
+// ImportsLike reports whether two recorded baselines make the same of any file.
+func (b *Baseline) ImportsLike(other *Baseline) bool {
+	return b.Version == other.Version && b.rules == other.rules
+}
+
 func (b *Baseline) since(major, minor, patch int) bool {
 	return !b.rules.before(version{major, minor, patch})
 }

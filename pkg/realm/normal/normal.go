@@ -11,6 +11,7 @@
 package normal
 
 import (
+	"slices"
 	"sync"
 
 	"realmsync/pkg/realm"
@@ -26,6 +27,8 @@ type Realm struct {
 	Undecided []realm.Gap
 	// Live says that the realm was read from a server, or from what Export made of one.
 	Live bool
+	// MasksSecrets says that a mask stands for a client's secret, as in an export and from Keycloak 26.8.
+	MasksSecrets bool
 	// Dropped are the scope links of a file that the import skips.
 	Dropped []DroppedLink
 
@@ -64,7 +67,15 @@ func (b *Baseline) Live(reading realm.Object, gaps []realm.Gap) *Realm {
 	byConfigCLI := d.hasConfigCLITraces()
 	r := d.finish()
 	r.Live, r.Gaps, r.byConfigCLI = true, gaps, byConfigCLI
+	r.MasksSecrets = reading.Has(ExportKey) || b.since(26, 8, 0) && !r.ShowsSomeSecret()
 	return r
+}
+
+// with returns a realm of other content that was come by in the same way.
+func (r *Realm) with(object realm.Object) *Realm {
+	other, fresh := *r, r.baseline.newRealm(object)
+	other.Object, other.index, other.stock, other.admins = object, fresh.index, fresh.stock, fresh.admins
+	return &other
 }
 
 func (b *Baseline) newRealm(object realm.Object) *Realm {
@@ -75,6 +86,13 @@ func (b *Baseline) newRealm(object realm.Object) *Realm {
 		stock:    sync.OnceValue(func() realm.Index { return b.File(realm.Object{"realm": object["realm"]}, nil).index() }),
 		admins:   sync.OnceValue(func() map[string]bool { return admins(object) }),
 	}
+}
+
+// ShowsSomeSecret reports whether any client's secret is something other than the mask.
+func (r *Realm) ShowsSomeSecret() bool {
+	return slices.ContainsFunc(r.Object.Objects("clients"), func(client realm.Object) bool {
+		return client.Has("secret") && client["secret"] != realm.NewSecret(realm.Mask)
+	})
 }
 
 // BuiltIn reports whether Keycloak makes an object of that name by itself.

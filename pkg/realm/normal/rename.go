@@ -10,9 +10,7 @@ import (
 // Renamed returns the realm as it would be had it been made under another name. That spares a comparison of
 // two realms all that only follows from their names: the default role, and the addresses of the consoles.
 func (r *Realm) Renamed(name string) *Realm {
-	other := newDraft(r.baseline, renamed(r.Object, name)).finish()
-	other.Gaps, other.Undecided, other.Live, other.variables, other.byConfigCLI = r.Gaps, r.Undecided, r.Live, r.variables, r.byConfigCLI
-	return other
+	return r.with(newDraft(r.baseline, renamed(r.Object, name)).finish().Object)
 }
 
 // renamed returns a deep copy of a realm, under another name.

@@ -154,3 +154,9 @@ func (v *variables) spelling(field, text string) string {
 func isUnresolved(text string) bool {
 	return slices.ContainsFunc(realm.Placeholders(text), func(p realm.Placeholder) bool { return !p.KeycloakOwn() })
 }
+
+// Fill returns a text with each placeholder filled that has a value or a default.
+func Fill(text string, vars map[string]string) string {
+	filled, _ := (&variables{values: vars}).expand(text)
+	return filled
+}
