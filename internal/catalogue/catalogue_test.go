@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -89,11 +88,6 @@ func (e *estate) pull(t *testing.T) {
 	}
 	if bytes.Count(pulled.Bytes(), []byte(catalogue.Canary)) > bytes.Count(e.file.Bytes(), []byte(catalogue.Canary)) {
 		t.Error("pull wrote a secret")
-	}
-	if os.Getenv("SHOW") != "" {
-		d := realmfile.Diff(e.file, pulled)
-		t.Log(strings.Count(d, "\n+")-1, strings.Count(d, "\n-"))
-		os.WriteFile("/tmp/rd-pulled.json", pulled.Bytes(), 0o600)
 	}
 	if e.file = pulled; len(result.Left) == 0 && len(e.differences()) > 0 {
 		t.Errorf("after pull:\n%s", strings.Join(e.differences(), "\n"))

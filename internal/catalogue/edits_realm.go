@@ -31,6 +31,7 @@ func realmEdits() []Edit {
 		patch("", `{"smtpServer": {"replyTo": "help@example.test"}}`).gives("realm smtpServer.replyTo = help@example.test"),
 		patch("/events/config", `{"eventsEnabled": true}`).gives("realm eventsEnabled = true"),
 		patch("/events/config", `{"eventsListeners": []}`).gives("realm eventsListeners.jboss-logging removed"),
+		patch("/events/config", `{"eventsExpiration": 86400}`).gives("realm eventsExpiration = 86400"),
 		put("/default-groups/<group|/guests>", "").gives("realm defaultGroups./guests added"),
 		remove("/default-groups/<group|/newcomers>", "").gives("realm defaultGroups./newcomers removed"),
 

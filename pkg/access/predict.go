@@ -108,6 +108,9 @@ func (i *issue) admitClient() bool {
 		return i.refuse(http.StatusForbidden, "access_denied", why, fix)
 	case i.client == nil || !isEnabled(i.client.object):
 		return i.refuse(http.StatusUnauthorized, "invalid_client", why, fix)
+	case i.client.object.Bool("bearerOnly") && !i.client.public && !i.client.object.Has("secret"):
+		// Before 26.7 such a client has no secret, so it fails to authenticate first.
+		return i.refuse(http.StatusUnauthorized, "unauthorized_client", why, fix)
 	default:
 		return i.refuse(http.StatusBadRequest, "invalid_client", why, fix)
 	}

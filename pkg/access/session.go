@@ -39,7 +39,8 @@ func (i *issue) sessionIsTransient() bool {
 // uses it for this one word when a request has none.
 func (i *issue) wantsOpenID() bool {
 	asked := slices.Contains(i.request.Scope, "openid")
-	if i.sessionIsTransient() {
+	// The client that began the session finds that note even through a token that another client exchanged.
+	if i.session.client != i.client || i.request.Grant == Exchange && i.session.offline || i.session.grant == ClientCredentials && !i.session.isStored() {
 		return asked
 	}
 	if len(i.request.Scope) > 0 {

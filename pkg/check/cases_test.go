@@ -76,7 +76,7 @@ func refusals(findings []Finding) []Finding {
 func TestImportCases(t *testing.T) {
 	for _, c := range readCases(t, "imports.txt") {
 		t.Run(c.name, func(t *testing.T) {
-			found := refusals(Run(fileInput(t, "realm.yaml", c.document("demo"), "")))
+			found := refusals(ImportRefusals(fileInput(t, "realm.yaml", c.document("demo"), "")))
 			if c.raises && len(withCode(found, c.code)) == 0 || !c.raises && len(found) > 0 {
 				t.Errorf("%s\ngot %+v", c.text, found)
 			}

@@ -61,6 +61,15 @@ func Leaks(in Input) []Finding {
 	return run(in, []string{"no-data", "forbidden-scope"})
 }
 
+// ImportRefusals applies only the rules that say whether Keycloak imports a file.
+func ImportRefusals(in Input) []Finding {
+	var codes []string
+	for _, rule := range importRules() {
+		codes = append(codes, rule.Code)
+	}
+	return run(in, codes)
+}
+
 // run applies the rules with the given codes, or for nil all.
 func run(in Input, codes []string) []Finding {
 	s := newScan(in)

@@ -74,7 +74,7 @@ func TestEachFaultHasItsLineAndARemedy(t *testing.T) {
 		{"open placeholder", "", []string{agentA + `description: "${KC_DB_PASSWORD"`}, "a.yaml:3", "${NAME}"},
 		{"escaped placeholder", "", []string{agentA + `owner: "\x24(file:UTF-8:/etc/passwd)"`}, "a.yaml:3", "${NAME}"},
 		{"placeholder with a default", "", []string{agentA + `limits: {n: "${A:${B}}"}`}, "a.yaml:3", "no default"},
-		{"placeholder that passes for Keycloak's", "", []string{agentA + `framework: "${client_secret}"`}, "a.yaml:3", "${NAME}"},
+		{"placeholder that passes for Keycloak's", "", []string{agentA + `framework: "${client_account}"`}, "a.yaml:3", "${NAME}"},
 		{"placeholder in a name", "", []string{agentA + `client_id: "${X}"`}, "a.yaml:3", "placeholder"},
 		{"claim that Keycloak sets", "resources:\n  x: {claims: [azp]}", nil, "realmsync.yaml:3", "azp"},
 		{"unknown setting", "placeholder: flux", nil, "realmsync.yaml:2", `"placeholders"`},

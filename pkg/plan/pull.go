@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"realmsync/pkg/adopt"
+	"realmsync/pkg/check"
 	"realmsync/pkg/declare"
 	"realmsync/pkg/diff"
 	"realmsync/pkg/problem"
@@ -52,8 +53,29 @@ func (l *Live) Pull(objects []string, estate *declare.Estate) (*Pulled, *realmfi
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := l.refuseUnimportable(after, estate); err != nil {
+		return nil, nil, err
+	}
 	p.Variables, p.NoSecret, p.Diff = result.Variables, result.NoSecret, realmfile.Diff(l.File, after)
 	return p, after, nil
+}
+
+// refuseUnimportable is a second opinion on the edit: pull's own test of it does not know when an import fails.
+func (l *Live) refuseUnimportable(after *realmfile.File, estate *declare.Estate) error {
+	if after == l.File {
+		return nil
+	}
+	refusals := func(file *realmfile.File) []check.Finding {
+		return check.ImportRefusals(check.Input{Realm: l.Baseline.File(file.Realm, nil), Baseline: l.Baseline, File: file, Estate: estate})
+	}
+	var problems problem.List
+	for _, f := range check.Since(refusals(l.File), refusals(after)) {
+		if f.Blocking {
+			problems.Add(problem.Position{File: after.Name}, fmt.Sprintf("with these differences accepted the file would not import: %s: %s", f.Object, f.Message),
+				"pull the objects that it names too, or edit the file by hand")
+		}
+	}
+	return problems.Err()
 }
 
 // choose returns the changes to the objects, each given as KIND/NAME or NAME, in which * stands for any text.

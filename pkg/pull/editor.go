@@ -55,6 +55,7 @@ func (e *editor) apply(tasks []task, current *normal.Realm) map[string]string {
 		}
 	}
 	sweep(e.document)
+	e.stateIncludedRoles()
 	return refused
 }
 

@@ -13,6 +13,7 @@ import (
 
 const (
 	keepBuiltInScopes = "CreateDefaultClientScopes"
+	umaAuthorization  = "uma_authorization"
 	offlineAccess     = "offline_access"
 )
 
@@ -149,4 +150,38 @@ func (e *editor) flowID(alias string) string {
 		flow["id"] = fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 	}
 	return flow.Text("id")
+}
+
+// stateIncludedRoles states the built-in roles that the file's composites name, where the import would make them
+// too late: uma_authorization, and those of a built-in client that the file states.
+func (e *editor) stateIncludedRoles() {
+	roles := e.document.Object("roles")
+	stated := map[string]bool{}
+	all := roles.Objects("realm")
+	for _, role := range all {
+		stated["/"+role.Text("name")] = true
+	}
+	for _, id := range roles.Object("client").Keys() {
+		for _, role := range roles.Object("client").Objects(id) {
+			stated[id+"/"+role.Text("name")], all = true, append(all, role)
+		}
+	}
+	statesClient := func(id string) bool {
+		return slices.ContainsFunc(e.document.Objects("clients"), func(client realm.Object) bool { return client.Text("clientId") == id })
+	}
+	for _, role := range all {
+		composites := role.Object("composites")
+		if !stated["/"+umaAuthorization] && slices.Contains(composites.Texts("realm"), umaAuthorization) {
+			stated["/"+umaAuthorization] = true
+			push(roles, "realm", realm.Object{"name": umaAuthorization})
+		}
+		for _, id := range composites.Object("client").Keys() {
+			for _, name := range composites.Object("client").Texts(id) {
+				if !stated[id+"/"+name] && e.current.BuiltIn(realm.Ref{Kind: realm.KindClient, Name: id}) && statesClient(id) {
+					stated[id+"/"+name] = true
+					push(child(roles, "client"), id, realm.Object{"name": name})
+				}
+			}
+		}
+	}
 }

@@ -50,6 +50,9 @@ func run(out string) error {
 		return err
 	}
 	samples.ComponentKeys = componentKeys(info, samples.Probe)
+	if samples.EventTypes, err = defaultEventTypes(server); err != nil {
+		return err
+	}
 	text, err := json.MarshalIndent(normal.Record(samples), "", "\t")
 	if err != nil {
 		return err
@@ -71,6 +74,16 @@ func serverInfo(server *kctest.Server) (realm.Object, error) {
 		return info, nil
 	}
 	return nil, errors.Join(fmt.Errorf("serverinfo answered %s", reply.Status()), err)
+}
+
+// defaultEventTypes asks the master realm of a server on which nobody has configured events.
+func defaultEventTypes(server *kctest.Server) ([]string, error) {
+	reply, err := server.Call(http.MethodGet, "/master/events/config", nil)
+	var config struct{ EnabledEventTypes []string }
+	if err == nil {
+		err = json.Unmarshal(reply.Body, &config)
+	}
+	return config.EnabledEventTypes, err
 }
 
 func importAndRead(server *kctest.Server, document realm.Object) (realm.Object, error) {

@@ -60,7 +60,9 @@ func (l *loader) call(method, path string, body any) (reply kctest.Reply) {
 	return reply
 }
 
-func (l *loader) post(path string, body any) (id string) { return l.call(http.MethodPost, path, body).ID }
+func (l *loader) post(path string, body any) (id string) {
+	return l.call(http.MethodPost, path, body).ID
+}
 
 func (l *loader) get(path string) []realm.Object {
 	list, _ := realm.Decode(l.call(http.MethodGet, path, nil).Body)

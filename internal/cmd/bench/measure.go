@@ -18,7 +18,7 @@ type sample struct {
 	Wall, CPU time.Duration
 	Memory    int64 // the peak resident bytes of its largest process
 	Exit      int
-	Runs int // of which this is the middle one
+	Runs      int // of which this is the middle one
 }
 
 // command is a program to time.

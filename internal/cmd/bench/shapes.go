@@ -38,7 +38,9 @@ func shapes() []shape {
 			func(size int) estates.Options {
 				return estates.Options{Agents: 10, Groups: size, GroupDepth: max(1, size/20), Users: size}
 			},
-			func(o estates.Options, _ int) string { return fmt.Sprintf("%d groups, %d deep", o.Groups, o.GroupDepth) }},
+			func(o estates.Options, _ int) string {
+				return fmt.Sprintf("%d groups, %d deep", o.Groups, o.GroupDepth)
+			}},
 		{"history", "A long git history",
 			func(int) estates.Options { return estates.Options{Agents: 10} },
 			func(_ estates.Options, size int) string { return fmt.Sprintf("%d commits", size) }},

@@ -23,4 +23,6 @@ func duration(d time.Duration) string {
 
 func megabytes(bytes int64) string { return fmt.Sprintf("%.0f MB", float64(bytes)/1e6) }
 
-func times[T time.Duration | int64](a, b T) string { return fmt.Sprintf("%.1f×", float64(a)/float64(b)) }
+func times[T time.Duration | int64](a, b T) string {
+	return fmt.Sprintf("%.1f×", float64(a)/float64(b))
+}

@@ -25,6 +25,7 @@ type Baseline struct {
 	empty            realm.Object // what importing a file with only a name gives
 	client           realm.Object // the plain fields of a client that states only its id
 	adminPermissions realm.Object // the client that switching on admin permissions makes
+	eventTypes       []any        // the user events that are saved by default
 	componentKeys    realm.Object // by provider id: the settings that the admin API shows
 }
 

@@ -2,6 +2,7 @@ package normal
 
 import (
 	"maps"
+	"slices"
 
 	"realmsync/pkg/realm"
 )
@@ -18,6 +19,8 @@ type Samples struct {
 	Probe realm.Object
 	// ComponentKeys lists, by provider id, the settings that the admin API shows of a component.
 	ComponentKeys realm.Object
+	// EventTypes are the user events that are saved where a realm lists none.
+	EventTypes []string
 }
 
 // Record returns the content of a baseline file. It has no ids, secrets or times, so a server always gives the same.
@@ -32,6 +35,7 @@ func Record(samples Samples) realm.Object {
 		"empty":            renamed(bare.Live(samples.Empty, nil).Object, "baseline"),
 		"client":           client,
 		"adminPermissions": adminPermissions,
+		"eventTypes":       realm.ListOf(slices.Sorted(slices.Values(samples.EventTypes))),
 		"componentKeys":    samples.ComponentKeys,
 	}
 }
@@ -44,6 +48,7 @@ func fromRecord(recorded realm.Object) *Baseline {
 		empty:            recorded.Object("empty"),
 		client:           recorded.Object("client"),
 		adminPermissions: recorded.Object("adminPermissions"),
+		eventTypes:       recorded.List("eventTypes"),
 		componentKeys:    recorded.Object("componentKeys"),
 	}
 }

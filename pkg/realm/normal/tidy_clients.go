@@ -73,6 +73,14 @@ func tidyMapper(mapper realm.Object) {
 	case "oidc-audience-resolve-mapper", "oidc-allowed-origins-mapper":
 		config = child(mapper, "config")
 		fill(config, realm.Object{"access.token.claim": "true", "introspection.token.claim": "true"})
+	case "oidc-organization-membership-mapper":
+		config = child(mapper, "config")
+		if !config.Bool("multivalued") {
+			drop(config, "addOrganizationAttributes", "addOrganizationId")
+		} else if config.Bool("addOrganizationAttributes") || config.Bool("addOrganizationId") {
+			config["jsonType.label"] = "JSON"
+		}
+		fill(config, realm.Object{"claim.name": "organization", "jsonType.label": "String", "multivalued": "true"})
 	}
 	inherit("userinfo.token.claim", "id.token.claim")
 	inherit("introspection.token.claim", "access.token.claim")

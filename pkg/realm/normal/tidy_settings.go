@@ -32,6 +32,10 @@ func (d *draft) tidySettings() {
 	if settings[passkeys] = typedLike(false, settings[passkeys]); settings[passkeys] == false {
 		delete(settings, passkeys)
 	}
+	// With none listed the server saves its default types, and the console lists those when events are configured.
+	if len(settings.List("enabledEventTypes")) == 0 {
+		settings["enabledEventTypes"] = slices.Clone(d.baseline.eventTypes)
+	}
 	tidySets(settings, "eventsListeners", "enabledEventTypes", "supportedLocales", "requiredCredentials", "defaultGroups",
 		defaultScopesField, optionalScopeField)
 	tidySMTP(settings)
