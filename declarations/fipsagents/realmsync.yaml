@@ -2,7 +2,7 @@
 version: 1
 id: fipsagents
 realm: fipsagents
-keycloak: "26.6"
+# keycloak: "26.7" # the server's version. Without it, this example suits 26.6 and 26.7 alike.
 file: configmap-realm.yaml
 placeholders: keycloak
 

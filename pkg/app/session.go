@@ -160,7 +160,7 @@ func (s *session) judgedBy(file *realmfile.File, reading *keycloak.Reading) (*no
 
 // realmName returns the name that a file's realm has on the server. The file may be nil.
 func (s *session) realmName(file *realmfile.File) (string, error) {
-	if name := s.project.RealmName(); name != "" || file == nil {
+	if name := cmp.Or(s.options.Realm, s.project.RealmName()); name != "" || file == nil {
 		return name, nil
 	}
 	name := normal.Fill(file.Realm.Text("realm"), s.vars)

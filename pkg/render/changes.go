@@ -136,7 +136,7 @@ func Origin(change plan.Change) Line {
 }
 
 var gapWords = map[realm.Reason]string{
-	realm.Masked: "a secret is never compared by default", realm.Unresolved: "a placeholder has no value, so only its literal parts were compared",
+	realm.Masked: "these are secret, and only drift --secrets compares a client's", realm.Unresolved: "a placeholder has no value, so only its literal parts were compared",
 	realm.Ignored: "by ignore in realmsync.yaml",
 }
 

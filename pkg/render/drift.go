@@ -50,9 +50,9 @@ func driftVerdict(r *plan.Report) Line {
 	case plan.Incomplete(r.NotCompared):
 		return Say("%s: part of %s could not be read. In the rest: %s.", Strong("Incomplete"), subjectOf(r.Subject), statusCounts(r))
 	case len(r.Changes) == 0:
-		return Say("%s: %s matches %s.", Strong("No drift"), subjectOf(r.Subject), Code(r.File))
+		return Say("%s: the live realm %s matches %s.", Strong("No drift"), subjectOf(r.Subject), Code(r.File))
 	}
-	return Say("%s differs from %s: %s.", subjectOf(r.Subject), Code(r.File), Strong(statusCounts(r)))
+	return Say("The live realm %s differs from %s: %s.", subjectOf(r.Subject), Code(r.File), Strong(statusCounts(r)))
 }
 
 // statusCounts gives "2 drift, 1 pending".

@@ -31,13 +31,15 @@ func FindingsSummary(findings []check.Finding) Line {
 	if len(findings) == 0 {
 		return Say("No findings.")
 	}
-	bySeverity, existing, excused := map[check.Severity]int{}, 0, 0
+	bySeverity, blocking, existing, excused := map[check.Severity]int{}, 0, 0, 0
 	for _, f := range findings {
 		switch {
 		case f.Excuse != nil:
 			excused++
 		case f.Existing:
 			existing++
+		case f.Blocking:
+			blocking++
 		default:
 			bySeverity[f.Severity]++
 		}
@@ -48,7 +50,8 @@ func FindingsSummary(findings []check.Finding) Line {
 			parts = append(parts, Count(n, noun)+suffix)
 		}
 	}
-	add(bySeverity[check.Error], "blocking error", "")
+	add(blocking, "blocking error", "")
+	add(bySeverity[check.Error], "error", "")
 	add(bySeverity[check.Warning], "warning", "")
 	add(bySeverity[check.Note], "note", "")
 	add(existing, "finding", " from before this change")

@@ -98,10 +98,10 @@ func Environments(ctx context.Context, selection Selection) ([]string, error) {
 	return config.EnvironmentNames(), nil
 }
 
-// RealmName returns the name of the realm as the command line or the configuration gives it, or "".
+// RealmName returns the name of the realm as the configuration, or with a file the command line, gives it, or "".
 func (p *Project) RealmName() string {
 	if p.RealmFile == nil {
-		return p.selection.Realm
+		return ""
 	}
 	return p.RealmFile.realmName
 }

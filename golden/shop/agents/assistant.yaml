@@ -1,0 +1,3 @@
+name: assistant
+surfaces: [conversational]
+a2a_calls: [seller]

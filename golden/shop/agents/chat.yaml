@@ -1,0 +1,4 @@
+name: chat
+surfaces: [frontend]
+redirect_uris: [https://chat.example.test/callback]
+a2a_calls: [assistant]

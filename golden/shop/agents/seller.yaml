@@ -1,0 +1,4 @@
+name: seller
+surfaces: [conversational]
+mcp_servers: [sales]
+scopes: [sales:read]
