@@ -15,7 +15,7 @@ var (
 	objectField = regexp.MustCompile(`^(browserSecurityHeaders|smtpServer|attributes)$`)
 	flagField   = regexp.MustCompile(`(?i)(enabled|allowed|verifyEmail|verified|temporary|protected|publicClient|rememberMe|^ssl|^starttls|^auth)$`)
 	numberField = regexp.MustCompile(`(?i)(lifespan|timeout|notBefore|port|seconds|priority|period|expiration)$`)
-	urlField    = regexp.MustCompile(`(?i)(uris?|urls?|origins|issuer)$`)
+	urlField    = regexp.MustCompile(`(?i)(uris?|urls?|origins|issuer)(_post|_redirect)?$`)
 	emailField  = regexp.MustCompile(`(?i)^(email|from|replyTo|envelopeFrom)$`)
 )
 
@@ -53,7 +53,7 @@ func (f filler) fill(field, text string) any {
 		switch {
 		case p.KeycloakOwn() || isData(p):
 			out.WriteString(strings.Replace(text[p.Start:p.End], "$${", "${", 1))
-		case p.HasDefault && (p.Form == realm.ConfigCLI || !strings.HasPrefix(p.Default, "-")):
+		case p.HasDefault && field != "sslRequired" && (p.Form == realm.ConfigCLI || !strings.HasPrefix(p.Default, "-")):
 			out.WriteString(realm.Text(f.fill(field, p.Default)))
 		default:
 			if _, ok := f.vars[p.Name]; !ok {

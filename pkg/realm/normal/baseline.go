@@ -102,6 +102,7 @@ func fromExport(recorded []recording, document realm.Object) (*Baseline, error) 
 	}
 	b := *nearest
 	b.empty, b.Version = withoutOwnObjects(exported.Object), "as in the given export"
+	b.eventTypes = b.empty.List("enabledEventTypes")
 	b.client = withSharedFields(nearest.client, b.empty.Objects("clients"))
 	if nearest == recorded[len(recorded)-1].load() {
 		b.rules = latest

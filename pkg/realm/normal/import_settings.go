@@ -114,7 +114,24 @@ func (im *importer) importOTPPolicy(stock realm.Object) {
 }
 
 func (im *importer) importProviders() {
-	for _, provider := range im.document.Objects("identityProviders") {
+	providers := newTable(im.document, "identityProviders")
+	// The server shows the provider of an organization that is switched off as disabled.
+	for _, organization := range im.document.Objects("organizations") {
+		off := !im.document.Bool("organizationsEnabled") || organization.Has("enabled") && !organization.Bool("enabled")
+		for _, linked := range organization.Objects("identityProviders") {
+			if provider := providers.get(linked.Text("alias")); provider != nil && off {
+				provider["enabled"] = false
+			}
+		}
+	}
+	// It shows no link to a provider that does not exist.
+	for _, user := range im.document.Objects("users") {
+		remove(user, "federatedIdentities", func(item any) bool {
+			link, _ := item.(realm.Object)
+			return providers.get(link.Text("identityProvider")) == nil && !isUnresolved(link.Text("identityProvider"))
+		})
+	}
+	for _, provider := range providers.all() {
 		config := child(provider, "config")
 		if config.Has("hideOnLoginPage") {
 			provider["hideOnLogin"] = config.Bool("hideOnLoginPage")

@@ -119,11 +119,14 @@ func (im *importer) makeAdminPermissionsClient() realm.Object {
 		im.clients.ensure(client)
 		return client
 	}
+	hasSchema := client.Has("authorizationSettings")
 	if listed.Has("authorizationSettings") {
 		client["authorizationSettings"] = listed["authorizationSettings"]
 	}
 	clear(listed)
-	fill(listed, client)
+	if fill(listed, client); hasSchema {
+		im.completeAdminSchema()
+	}
 	return listed
 }
 

@@ -45,7 +45,6 @@ func migrations() []migration {
 		{version{26, 4, 0}, (*importer).pinSAMLEncryption},
 		{version{26, 4, 3}, func(im *importer) { im.addAdminScope("Users", "reset-password") }},
 		{version{26, 6, 1}, (*importer).addOrganizationStep},
-		{version{26, 6, 2}, (*importer).completeAdminSchema},
 		{version{26, 6, 2}, func(im *importer) { im.addAdminScope("Groups", "manage-membership-of-members") }},
 		{version{26, 7, 0}, (*importer).completeAdminSchema},
 		{version{26, 7, 0}, (*importer).moveActionsAfterVerifyEmail},
@@ -118,7 +117,9 @@ func (im *importer) addAccountConsole() {
 		}
 	}
 	for _, name := range []string{"view-applications", "view-consent", "manage-consent"} {
-		im.rolesOf(accountClient).ensure(im.stock.rolesOf(accountClient).get(name))
+		if !im.rolesOf(accountClient).ensure(im.stock.rolesOf(accountClient).get(name)) {
+			return // the migration fails on a role that exists, and the import goes on without the rest of it
+		}
 	}
 	im.takeFromStock(adminConsole, nil, "pkce.code.challenge.method")
 	im.takeFromStock(accountConsole, nil, "pkce.code.challenge.method")

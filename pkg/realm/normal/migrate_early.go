@@ -70,9 +70,8 @@ func (im *importer) moveToClientScopes() {
 			}
 		}
 		if client.Bool("consentRequired") && isEmpty(client[defaultLinks]) {
-			maps.Copy(child(client, "attributes"), realm.Object{
-				"display.on.consent.screen": "true", "consent.screen.text": cmp.Or(client.Text("name"), client.Text("clientId")),
-			})
+			text := cmp.Or(client["name"], client["clientId"])
+			maps.Copy(child(client, "attributes"), realm.Object{"display.on.consent.screen": "true", "consent.screen.text": text})
 		}
 	}
 }
