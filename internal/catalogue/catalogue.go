@@ -59,3 +59,6 @@ func Describe(change diff.Change) string {
 	text, _ := json.Marshal(change.After)
 	return place + " = " + string(text)
 }
+
+// PlantsCanary reports whether the edit sends a secret.
+func (e Edit) PlantsCanary() bool { return strings.Contains(e.body, Canary) }

@@ -58,6 +58,11 @@ func (l *Live) Explain(estate *declare.Estate, now time.Time) {
 	was, is := access.New(git.Object, estate.Resources()), access.New(onlyChanged(git.Object, live.Object, r.Changes), estate.Resources())
 	difference := access.Compare(was, is)
 	difference.Steps = []access.Step{} // they are for changes that someone means to keep
+	drifted := changedObjects(r.With(diff.Drift, diff.Extra))
+	difference.Notices = slices.DeleteFunc(difference.Notices, func(n access.Notice) bool {
+		// What has not arrived has broken nothing.
+		return n.Effect != access.SideEffect && !drifted[n.Cause.Key()] && !drifted[n.Object.Key()]
+	})
 	difference.Locate(func(cause access.Cause, removal bool) problem.Position {
 		if !removal {
 			return problem.Position{}

@@ -83,7 +83,7 @@ func accessOf(r *plan.Report) Document {
 	}
 	document := Access(*r.Access)
 	if r.LiveChecked && r.File != "" && len(document) > 0 && len(r.With(diff.Changed)) == 0 {
-		document[0] = Heading("Access: live, against git")
+		document[0] = Heading("Access, going from git to the live realm")
 	}
 	return document
 }
