@@ -53,7 +53,7 @@ func (f filler) fill(field, text string) any {
 		switch {
 		case p.KeycloakOwn() || isData(p):
 			out.WriteString(strings.Replace(text[p.Start:p.End], "$${", "${", 1))
-		case p.HasDefault && field != "sslRequired" && (p.Form == realm.ConfigCLI || !strings.HasPrefix(p.Default, "-")):
+		case p.HasDefault && (p.Form == realm.ConfigCLI || !strings.HasPrefix(p.Default, "-")):
 			out.WriteString(realm.Text(f.fill(field, p.Default)))
 		default:
 			if _, ok := f.vars[p.Name]; !ok {

@@ -48,6 +48,10 @@ func (s Sample) Prepare(t testing.TB) Prepared {
 	}).(realm.Object)
 	p.Written["realm"] = p.Name
 	delete(p.Written, "id")
+	if setting, ok := realm.SolePlaceholder(p.Written.Text("sslRequired")); ok {
+		// Without its default it is filled with none, under which providers on plain HTTP import.
+		p.Written["sslRequired"] = setting.Form.Spell(setting.Name)
+	}
 	for _, client := range p.Written.Objects("clients") {
 		overrides := client.Object("authenticationFlowBindingOverrides")
 		for binding := range overrides {

@@ -130,6 +130,13 @@ var providerURLs = map[string][]string{
 	"saml":          {"singleSignOnServiceUrl", "singleLogoutServiceUrl", "metadataDescriptorUrl"},
 }
 
+// mayBePublic reports whether a host is a name that does not look like one of a cluster or of this machine.
+func mayBePublic(host string) bool {
+	_, err := netip.ParseAddr(host)
+	ending := host[strings.LastIndexByte(host, '.')+1:]
+	return err != nil && ending != host && !slices.Contains([]string{"localhost", "local", "svc", "internal"}, ending)
+}
+
 func (s *scan) validateIdentityProvider(config node, providerID string) {
 	ssl := strings.ToLower(cmp.Or(s.File.Realm.Text("sslRequired"), "external"))
 	for _, field := range providerURLs[providerID] {
@@ -145,6 +152,10 @@ func (s *scan) validateIdentityProvider(config node, providerID string) {
 			address, err := netip.ParseAddr(parsed.Hostname())
 			return ssl == "all" || ssl == "external" && err == nil && !address.IsLoopback() && !address.IsPrivate() && !address.IsLinkLocalUnicast()
 		})
+		if parsed, err := url.Parse(config.Text(field)); err == nil && ssl == "external" && parsed.Scheme == "http" && mayBePublic(parsed.Hostname()) {
+			s.reportAt(config.at.Key(field), Finding{Code: invalidValue, Severity: Warning, Fix: "Use https.",
+				Message: field + " is plain http, which fails the import unless the server resolves its host to a private address"})
+		}
 	}
 	if providerID == "saml" || providerURLs[providerID] == nil {
 		return

@@ -73,7 +73,7 @@ func isTrace(kind string, path []string, stated, live Side) bool {
 		return live.Realm.byConfigCLI && path[0] == "realmRoles" && live.Value == live.Realm.Object.Object("defaultRole")["name"]
 	case realm.KindClient:
 		if path[0] == "authorizationSettings" {
-			return item.Has("owner")
+			return item.Has("owner") || live.Realm.baseline.rules == latest && isAdminSchema(path, live)
 		}
 		// A client that the admin API made has both backchannel attributes. An edit of one sets that one alone.
 		return slices.Equal(path, []string{"attributes", "backchannel.logout.session.required"}) && live.Value == "true" &&
@@ -84,6 +84,17 @@ func isTrace(kind string, path []string, stated, live Side) bool {
 		return path[0] == "members" && item != nil && !named
 	}
 	return false
+}
+
+// isAdminSchema spots the types of resource, and their scopes, that a server newer than any recording brings to
+// fine-grained admin permissions. An empty realm does not show them, and no admin can add one.
+func isAdminSchema(path []string, live Side) bool {
+	if live.Object["clientId"] != live.Realm.Object.Object("adminPermissionsClient")["clientId"] || len(path) < 3 {
+		return false
+	}
+	resource, _, _ := realm.Descend(live.Object, path[:3])
+	typed, _ := resource.(realm.Object)
+	return path[1] == "scopes" || path[1] == "resources" && typed.Text("type") == path[2]
 }
 
 // unseenOfUser covers credentials, and the fields that the user profile keeps from admins.

@@ -121,7 +121,8 @@ func TestAnExportOfAnEmptyRealmIsABaseline(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	empty := realm.Object{"realm": "other"}
+	// An empty realm does not show which event types its server saves by default.
+	empty := realm.Object{"realm": "other", "enabledEventTypes": []any{"LOGIN"}}
 	expectNone(t, "an empty realm", diff.Compare(serverBaseline(t).File(empty, nil), baseline.File(empty, nil), nil))
 	samples := ownSamples(t)[:2]
 	if kctest.Full() {

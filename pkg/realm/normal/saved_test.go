@@ -36,8 +36,14 @@ func (s *saver) save(path string) {
 
 // each saves the objects of a list, found at path/KEY, and returns their paths.
 func (s *saver) each(path, key string) []string {
+	reply, err := s.server.Try(http.MethodGet, s.base+path, nil)
+	// A directory that is down may fail the list of users.
+	if err != nil || reply.Status != http.StatusOK && path != "/users" {
+		s.t.Fatal(path, reply.Status, err)
+	}
+	list, _ := realm.Decode(reply.Body)
 	var paths []string
-	for _, object := range (realm.Object{"": s.server.Get(s.t, s.base+path)}).Objects("") {
+	for _, object := range (realm.Object{"": list}).Objects("") {
 		paths = append(paths, path+"/"+url.PathEscape(object.Text(key)))
 		s.save(paths[len(paths)-1])
 	}
