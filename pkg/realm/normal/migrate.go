@@ -197,6 +197,10 @@ func (im *importer) completeAdminSchema() {
 }
 
 func (im *importer) addAdminScope(resourceType, scope string) {
+	if im.adminSchema() == nil {
+		return
+	}
+	newTable(im.adminSchema(), "scopes").ensure(realm.Object{"name": scope})
 	if resource := newTable(im.adminSchema(), "resources").get(resourceType); resource != nil {
 		newTable(resource, "scopes").ensure(realm.Object{"name": scope})
 	}
