@@ -18,7 +18,7 @@ lint:
 	go vet -tags 'keycloak gitea chromium' ./...
 
 golden:
-	go test ./golden -update
+	$(WITH_KEYCLOAK) go test -tags keycloak ./golden -update
 	go test ./pkg/check -run Docs -update
 
 baselines:
