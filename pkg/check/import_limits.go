@@ -122,7 +122,9 @@ func findLongValues(s *scan) {
 	for _, c := range all {
 		for field := range strings.FieldsSeq(c.fields) {
 			for _, n := range s.byClass[c.class] {
-				if n.Has(field) {
+				// The import takes the default role from defaultRole, and only its composites from the list of roles.
+				unread := c.class == "Role" && len(n.at) > 1 && n.at[1] == "realm" && n.Text("name") == s.File.Realm.Object("defaultRole").Text("name")
+				if n.Has(field) && !unread {
 					limit(n.Object[field], n.at.Key(field), c.length)
 				}
 			}

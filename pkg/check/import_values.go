@@ -68,6 +68,7 @@ func (s *scan) validateRealm(top node) {
 	s.refuse(top, "sslRequired", "must be all, external or none", func(text string) bool {
 		return !slices.Contains([]string{"all", "external", "none"}, strings.ToLower(text))
 	})
+	s.oneOf(top, "requiredCredentials", "password", "secret", "otp", "kerberos")
 	for _, field := range bruteForceNumbers {
 		s.refuse(top, field, "must not be negative", func(text string) bool { return strings.HasPrefix(text, "-") })
 	}
