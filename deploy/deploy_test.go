@@ -13,7 +13,7 @@ import (
 	"realmsync/internal/gittest"
 )
 
-func run(t *testing.T, dir string, command ...string) string {
+func run(t *testing.T, dir string, command ...string) {
 	t.Helper()
 	program := exec.Command(command[0], command[1:]...)
 	program.Dir = dir
@@ -21,7 +21,6 @@ func run(t *testing.T, dir string, command ...string) string {
 	if err != nil {
 		t.Fatalf("%v: %v\n%s", command, err, output)
 	}
-	return string(output)
 }
 
 func read(t *testing.T, path string) string {

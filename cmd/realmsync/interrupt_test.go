@@ -24,7 +24,10 @@ func interruptions(yield func(syscall.Signal, float64) bool) {
 		rounds = 150
 	}
 	signals := []syscall.Signal{syscall.SIGKILL, syscall.SIGINT, syscall.SIGTERM}
-	for i := 0; i < rounds && yield(signals[i%len(signals)], 0.3+0.8*random.Float64()); i++ {
+	for i := range rounds {
+		if !yield(signals[i%len(signals)], 0.3+0.8*random.Float64()) {
+			return
+		}
 	}
 }
 

@@ -75,7 +75,7 @@ func (k comparison) direct(c *client) []Grant {
 		held := k.lacks.direct(other, k.lacks.subjectOf(other, how))
 		for i := range k.has.direct(c, s).rights.all() {
 			right := k.has.rights[i]
-			if held.rights.has(k.rights[i]) && (how == forItself || !k.ungated(c, other, i)) || k.onlyRelabelled(c, other, how, i) {
+			if held.rights.has(k.rights[i]) && (how == forItself || !k.ungated(c, other, i)) || k.onlyRelabelled(other, how, i) {
 				continue
 			}
 			if _, seen := at[i]; !seen {
@@ -102,7 +102,7 @@ func (k comparison) ungated(c, other *client, i int) bool {
 
 // onlyRelabelled reports whether the other side's tokens carry the same scope or audience, without its being a right
 // there: it is in no resource table, or it names a client that exchanges tokens.
-func (k comparison) onlyRelabelled(c, other *client, how mode, i int) bool {
+func (k comparison) onlyRelabelled(other *client, how mode, i int) bool {
 	s := k.lacks.subjectOf(other, how)
 	if k.rights[i] >= 0 || s == nil {
 		return false

@@ -62,7 +62,7 @@ func TestGraphAgreesWithPredictions(t *testing.T) {
 			var listed []string
 			for _, grant := range model.GrantsOf(id) {
 				if grant.Itself {
-					listed = append(listed, grant.Right.String())
+					listed = append(listed, grant.String())
 				}
 			}
 			slices.Sort(listed)

@@ -97,7 +97,7 @@ func setAside(open []*Proposal, err error) []*Proposal {
 	if len(blocked) == 0 {
 		obstacle, remedy := err.Error(), ""
 		if len(problems) > 0 {
-			obstacle, remedy = problems[0].Position.String()+": "+problems[0].Message, problems[0].Remedy
+			obstacle, remedy = problems[0].String()+": "+problems[0].Message, problems[0].Remedy
 		}
 		for _, p := range open {
 			block(p, obstacle, remedy)

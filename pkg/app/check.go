@@ -149,7 +149,7 @@ func (s *session) fromRepositoryRoot(findings []check.Finding) []check.Finding {
 func distinct(findings []check.Finding) []check.Finding {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(findings, func(f check.Finding) bool {
-		key := f.Identity() + f.Position.String() + f.Message
+		key := f.Identity() + f.String() + f.Message
 		repeated := seen[key]
 		seen[key] = true
 		return repeated

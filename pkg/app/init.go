@@ -149,7 +149,7 @@ func (s *starter) realmFile(ctx context.Context, known *adopt.Known) (file *real
 	}
 	s.report.Variables, s.report.NoSecret = result.Variables, result.NoSecret
 	for _, left := range result.Left {
-		s.report.LeftOut = append(s.report.LeftOut, strings.TrimSpace(left.Ref.String()+" "+strings.Join(left.Path, "."))+": "+left.Reason)
+		s.report.LeftOut = append(s.report.LeftOut, strings.TrimSpace(left.String()+" "+strings.Join(left.Path, "."))+": "+left.Reason)
 	}
 	s.add(s.path, file.Bytes())
 	return file, nil

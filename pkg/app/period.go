@@ -215,7 +215,7 @@ func (s *session) addConsoleChanges(ctx context.Context, period *audit.Period, r
 		event.Name = spell(event.Name)
 		period.Console = append(period.Console, audit.ConsoleChange{
 			Time: event.Time, Actor: spell(event.Actor), Operation: event.Operation,
-			Object: strings.TrimSuffix(event.Ref.String(), "/"), Part: spell(strings.Join(event.Part, " › ")),
+			Object: strings.TrimSuffix(event.String(), "/"), Part: spell(strings.Join(event.Part, " › ")),
 		})
 	}
 	switch {

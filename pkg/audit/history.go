@@ -88,10 +88,10 @@ func shiftChanges(shift access.Shift, gained bool) []keyedChange {
 	var changes []keyedChange
 	for _, g := range shift.Direct {
 		if g.User {
-			changes = append(changes, change(gained, g.Client, g.Right.String(), "direct, for a user"))
+			changes = append(changes, change(gained, g.Client, g.String(), "direct, for a user"))
 		}
 		if g.Itself {
-			changes = append(changes, change(gained, g.Client, g.Right.String(), "direct, for itself"))
+			changes = append(changes, change(gained, g.Client, g.String(), "direct, for itself"))
 		}
 	}
 	for _, calls := range shift.Calls {
@@ -104,7 +104,7 @@ func shiftChanges(shift access.Shift, gained bool) []keyedChange {
 		for _, route := range s.Routes {
 			clients = append(clients, route.Client)
 		}
-		c := change(gained, strings.Join(clients, ", "), s.Right.String(), "indirect")
+		c := change(gained, strings.Join(clients, ", "), s.String(), "indirect")
 		if more := s.Count - len(clients); more > 0 {
 			c.Principal += fmt.Sprintf(" and %d more", more)
 		}

@@ -41,7 +41,7 @@ func (s *scan) reportData(id string, grants []access.Grant, how string) {
 		if !declared[grant.Resource] && s.isHarmless(id, grant.Right) {
 			continue
 		}
-		what := grant.Right.String()
+		what := grant.String()
 		if grant.Client != id {
 			what += " (client " + grant.Client + ")"
 		}

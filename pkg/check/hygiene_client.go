@@ -93,7 +93,7 @@ func (s *scan) judgeRedirect(client realm.Entry, uri string) {
 	isWeb := scheme == "http" || scheme == "https"
 	switch {
 	case !wild:
-	case !hasScheme && strings.HasPrefix("https://", prefix) || !hasScheme && strings.HasPrefix("http://", prefix),
+	case !hasScheme && slices.ContainsFunc([]string{"https://", "http://"}, func(scheme string) bool { return strings.HasPrefix(scheme, prefix) }),
 		isWeb && !hasPath && !strings.Contains(authority, ":") && !isOpen(authority):
 		report("", "", "the redirect URI %s matches other hosts")
 		return

@@ -103,7 +103,7 @@ func TestOneRunReportsEveryFile(t *testing.T) {
 	errors.As(err, &problems)
 	var places []string
 	for _, p := range problems {
-		places = append(places, p.Position.String())
+		places = append(places, p.String())
 	}
 	if got := strings.Join(places, " "); got != "a.yaml:3 a.yaml:4 b.yaml:3 realmsync.yaml:2" {
 		t.Errorf("got %s", got)

@@ -163,8 +163,7 @@ func segment(names ...string) string {
 	return ShellWord(steps.String())
 }
 
-// quote makes any text one word for a POSIX shell.
-// ShellWord quotes a text for a POSIX shell, unless it is plain.
+// ShellWord makes any text one word for a POSIX shell.
 func ShellWord(text string) string {
 	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:/=") == "" {
 		return text

@@ -125,7 +125,7 @@ func (w *Workload) skipsImport() bool {
 
 // keepsDataFolder reports whether the folder of Keycloak's built-in database outlives a pod.
 func (w *Workload) keepsDataFolder() bool {
-	lasting := map[string]bool{}
+	database, lasting := "/opt/keycloak/data/h2/", map[string]bool{}
 	for _, volume := range w.template().Object("spec").Objects("volumes") {
 		lasting[volume.Text("name")] = volume.Has("persistentVolumeClaim") || volume.Has("hostPath")
 	}
@@ -134,7 +134,7 @@ func (w *Workload) keepsDataFolder() bool {
 	}
 	for _, container := range w.containers() {
 		for _, mount := range container.Objects("volumeMounts") {
-			if lasting[mount.Text("name")] && strings.HasPrefix("/opt/keycloak/data/h2/", path.Clean(mount.Text("mountPath"))+"/") {
+			if lasting[mount.Text("name")] && strings.HasPrefix(database, path.Clean(mount.Text("mountPath"))+"/") {
 				return true
 			}
 		}

@@ -113,7 +113,7 @@ func (c *comparison) lists(path []string, before, after []any) {
 func (c *comparison) settledAsPlain(before, after []any) bool {
 	return slices.EqualFunc(before, after, func(a, b any) bool {
 		text, ok := a.(string)
-		return ok && b == a && !(c.againstLive() && hasPlaceholder(text))
+		return ok && b == a && (!c.againstLive() || !hasPlaceholder(text))
 	})
 }
 

@@ -144,8 +144,8 @@ func (c *crawl) list(role, path string, then func([]realm.Object)) *request {
 	return ask(c, role, path, func(items []any) { then(realm.Object{"": items}.Objects("")) })
 }
 
-func (c *crawl) count(role, path string, then func(int)) *request {
-	return ask(c, role, path, func(number json.Number) {
+func (c *crawl) count(role, path string, then func(int)) {
+	ask(c, role, path, func(number json.Number) {
 		n, _ := number.Int64()
 		then(int(n))
 	})

@@ -36,7 +36,7 @@ func At(at Position, message, remedy string) *Problem {
 func (p *Problem) Error() string {
 	text := p.Message
 	if p.File != "" {
-		text = p.Position.String() + ": " + text
+		text = p.String() + ": " + text
 	}
 	if p.Remedy != "" {
 		text += "\n  fix: " + p.Remedy

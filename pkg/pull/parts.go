@@ -34,7 +34,7 @@ func (e *editor) updatePart(t task) {
 
 func (e *editor) addPart(t task, whole realm.Object) {
 	// Several changes to one part may ask for it in the same round.
-	key := realm.Ref{Kind: t.Ref.String(), Name: t.Path[0] + "/" + realm.ItemName(whole)}
+	key := realm.Ref{Kind: t.String(), Name: t.Path[0] + "/" + realm.ItemName(whole)}
 	if e.stated[key] != nil {
 		return
 	}

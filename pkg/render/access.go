@@ -91,7 +91,7 @@ func shortened(list List) List {
 	return append(list[:accessItemsShown:accessItemsShown], Item{Mark: list[accessItemsShown].Mark, Line: rest})
 }
 
-func located(line Line, cause access.Cause) Line { return at(line, cause.Position.String()) }
+func located(line Line, cause access.Cause) Line { return at(line, cause.Position) }
 
 func statements(d access.Difference, way direction) []statement {
 	shift := d.Gains

@@ -10,6 +10,7 @@ import (
 	"realmsync/pkg/diff"
 	"realmsync/pkg/git"
 	"realmsync/pkg/plan"
+	"realmsync/pkg/problem"
 	"realmsync/pkg/realm"
 )
 
@@ -51,7 +52,7 @@ func changeList(changes []plan.Change, words wording) List {
 			item.Below = updateList(group, words)
 		}
 		if first.Action != diff.Update {
-			item.Line = at(item.Line, first.Position.String())
+			item.Line = at(item.Line, first.Position)
 			if origin := Origin(first); origin != nil {
 				item.Below = List{{Line: origin}}
 			}
@@ -93,7 +94,7 @@ func updateItem(change plan.Change, words wording) Item {
 	default:
 		item.Line = followed(Say("%s: %s", pathOf(path), valueOf(value)), ", ", side)
 	}
-	item.Line = at(item.Line, change.Position.String())
+	item.Line = at(item.Line, change.Position)
 	return item
 }
 
@@ -106,11 +107,11 @@ func followed(line Line, separator, words string) Line {
 	return append(line, Span{Text: separator + words})
 }
 
-func at(line Line, position string) Line {
-	if position == "" {
+func at(line Line, position problem.Position) Line {
+	if position.File == "" {
 		return line
 	}
-	return Say("%s %s", line, Span{"(" + position + ")", Faint})
+	return Say("%s %s", line, Span{"(" + position.String() + ")", Faint})
 }
 
 func pathOf(path []string) Span { return Code(strings.Join(path, " › ")) }

@@ -9,6 +9,7 @@ import (
 	"realmsync/pkg/diff"
 	"realmsync/pkg/git"
 	"realmsync/pkg/plan"
+	"realmsync/pkg/problem"
 	"realmsync/pkg/realm"
 )
 
@@ -140,9 +141,9 @@ func PullComment(p *plan.Pulled) Comment {
 func pulledChanges(p *plan.Pulled) Document {
 	var left, steps List
 	for _, l := range p.Left {
-		item := Item{Mark: Bang, Line: Line{Code(l.Ref.String())}, Below: List{{Line: at(Say("%s", l.Reason), l.Declaration.String())}}}
+		item := Item{Mark: Bang, Line: Line{Code(l.Ref.String())}, Below: List{{Line: at(Say("%s", l.Reason), l.Declaration)}}}
 		if l.Action == diff.Update {
-			l.Position.File, l.Position.Line = "", 0
+			l.Position = problem.Position{}
 			item.Line = Say("%s %s", item.Line, updateItem(l.Change, forLive).Line)
 		}
 		left = append(left, item)

@@ -70,7 +70,7 @@ func findingList(findings []check.Finding) List {
 			item.Mark = Bang
 		}
 		if f.File != "" {
-			item.Line = Say("%s at %s", item.Line, Code(f.Position.String()))
+			item.Line = Say("%s at %s", item.Line, Code(f.String()))
 		}
 		if f.Existing {
 			item.Line = Say("%s %s", item.Line, Span{"(not new)", Faint})

@@ -64,7 +64,7 @@ func (p *Project) configuredPlace(ctx context.Context, config *declare.Config, r
 func (p *Project) namedPlace(ctx context.Context, realmName string) (place *Place, err error) {
 	name := p.selection.File
 	place = &Place{Name: name, Named: true, written: p.Absolute(name), realmName: cmp.Or(p.selection.Realm, realmName)}
-	if place.Path, err = RealPath(name); err != nil {
+	if place.Path, _ = RealPath(name); place.Path == "" {
 		// A pipe such as /dev/stdin has no path of its own.
 		place.Path = place.written
 		return place, nil

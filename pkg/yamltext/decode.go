@@ -50,6 +50,14 @@ func explain(name string, data []byte, err error) error {
 	at.Line, _ = strconv.Atoi(parts[1])
 	has := func(text string) bool { return strings.Contains(message, text) }
 	remedy := "check the indentation, and put quotes around a value that holds : or #, or starts with a symbol"
+	// Text that was pasted from a page or a chat fails at some later line, for a cause that cannot be seen.
+	if pasted := regexp.MustCompile("(?m)^```|^[ \\t-]*(?:[\\w.-]+:)?\u00a0").FindIndex(data); pasted != nil && !has("exceeded max depth") {
+		at.Line = 1 + bytes.Count(data[:pasted[0]], []byte("\n"))
+		if data[pasted[0]] == '`' {
+			return problem.At(at, "invalid YAML: this is a Markdown code fence", "remove the lines of backticks")
+		}
+		return problem.At(at, "invalid YAML: this line has a no-break space where YAML needs a plain one", "type the spaces again")
+	}
 	switch {
 	case has("unknown anchor"):
 		// The library quotes the name, which may be a password that starts with a star.

@@ -29,6 +29,8 @@ func TestDecodeRefuses(t *testing.T) {
 		{"a: 1\nb: c: d", "f:2: invalid YAML: mapping values"},
 		{"a: 1\nb: [c\nd: e", "f:2: invalid YAML: did not find expected ','"},
 		{"a:\n\tb: 1", "indent with spaces"},
+		{"a: 1\nb:\u00a02\nc: 3", "f:2: invalid YAML: this line has a no-break space"},
+		{"```yaml\na: 1\n```", "f:1: invalid YAML: this is a Markdown code fence"},
 		{"a: caf\xe9 x", "not UTF-8"},
 	} {
 		if _, err := Decode("f", []byte(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) || strings.Contains(err.Error(), "CANARY") {

@@ -91,11 +91,12 @@ func newDraft(b *Baseline, document realm.Object) *draft {
 func (d *draft) setAsidePlaceholders() {
 	isText := func(value any) bool { _, ok := value.(string); return ok }
 	setAside := func(kind string, holder realm.Object, field string) {
-		if isText(holder[field]) {
+		switch {
+		case isText(holder[field]):
 			delete(holder, field)
-		} else if slices.ContainsFunc(holder.List(field), isText) {
+		case slices.ContainsFunc(holder.List(field), isText):
 			remove(holder, field, isText)
-		} else {
+		default:
 			return
 		}
 		d.leaveUndecided(realm.Ref{Kind: kind}, realm.Unresolved, "a placeholder stands for them")

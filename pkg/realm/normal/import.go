@@ -121,10 +121,10 @@ func (im *importer) makeStockScopes() {
 }
 
 // makeStockScope adds a built-in scope, with its role gate and its place in the realm's defaults, unless the
-// realm has one of that name. It reports whether it did.
-func (im *importer) makeStockScope(name string) bool {
+// realm has one of that name.
+func (im *importer) makeStockScope(name string) {
 	if !im.scopes.ensure(im.stock.scopes.get(name)) {
-		return false
+		return
 	}
 	for _, field := range []string{defaultScopesField, optionalScopeField} {
 		if has(im.stock.document, field, name) {
@@ -132,7 +132,6 @@ func (im *importer) makeStockScope(name string) bool {
 		}
 	}
 	im.copyStockMappings(realm.Ref{Kind: realm.KindClientScope, Name: name})
-	return true
 }
 
 func (im *importer) copyStockMappings(holder realm.Ref) {

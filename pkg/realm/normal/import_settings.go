@@ -54,13 +54,13 @@ func (im *importer) importSettings() {
 	attributes, headers := child(settings, "attributes"), child(settings, "browserSecurityHeaders")
 	for name, value := range attributes {
 		field := mirroredField(name)
-		if header, ok := strings.CutPrefix(name, headerAttribute); ok && !headers.Has(header) {
+		switch header, ok := strings.CutPrefix(name, headerAttribute); {
+		case ok && !headers.Has(header):
 			headers[header] = value
-		} else if field == "" || value == "" || !stock.Has(field) && !strings.HasPrefix(field, "displayName") && !strings.HasPrefix(field, webAuthnPrefix) {
-			continue
-		} else if isWebAuthnList(field) {
+		case field == "" || value == "" || !stock.Has(field) && !strings.HasPrefix(field, "displayName") && !strings.HasPrefix(field, webAuthnPrefix):
+		case isWebAuthnList(field):
 			settings[field] = realm.ListOf(strings.Split(realm.Text(value), ","))
-		} else {
+		default:
 			settings[field] = value
 		}
 	}

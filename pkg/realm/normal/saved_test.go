@@ -90,7 +90,7 @@ func TestSavingUnchangedIsNoDrift(t *testing.T) {
 			result := diff.Compare(i.file, i.read(t), nil)
 			// Saving links service_account to a client that has one, and that changes its tokens.
 			result.Changes = slices.DeleteFunc(result.Changes, func(c diff.Change) bool {
-				return catalogue.Describe(c) == c.Ref.String()+" defaultClientScopes.service_account added"
+				return catalogue.Describe(c) == c.String()+" defaultClientScopes.service_account added"
 			})
 			expectNone(t, "after saving", result)
 		})

@@ -51,9 +51,10 @@ func (d *draft) tidyClient(client realm.Object) {
 	}
 	tidySets(client, lists...)
 	tidyEach(client, "protocolMappers", tidyMapper)
-	if client["authorizationServicesEnabled"] == false {
+	switch client["authorizationServicesEnabled"] {
+	case false:
 		delete(client, "authorizationSettings")
-	} else if client["authorizationServicesEnabled"] == true {
+	case true:
 		tidyAuthorization(client.Text("clientId"), child(client, "authorizationSettings"))
 	}
 	settle(client, lists...)

@@ -185,7 +185,7 @@ func TestLayoutGivesEachEdgeAClearWay(t *testing.T) {
 		}
 		for _, row := range l.rows {
 			for i := 1; i < len(row); i++ {
-				if gap := row[i].x - row[i-1].x; gap < 10 || gap < 55 && !(row[i].waypoint && row[i-1].waypoint) {
+				if gap := row[i].x - row[i-1].x; gap < 10 || gap < 55 && (!row[i].waypoint || !row[i-1].waypoint) {
 					t.Fatalf("two points of a row are %v apart", gap)
 				}
 			}

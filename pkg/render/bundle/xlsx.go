@@ -80,12 +80,12 @@ func writeWorkbook(w io.Writer, sheets []sheet) error {
 			return err
 		}
 		out := bufio.NewWriter(part)
-		out.WriteString(xmlHeader)
+		_, _ = out.WriteString(xmlHeader)
 		write(out)
 		return out.Flush()
 	}
 	for _, part := range packageParts(sheets) {
-		if err := add(part[0], func(out *bufio.Writer) { out.WriteString(part[1]) }); err != nil {
+		if err := add(part[0], func(out *bufio.Writer) { _, _ = out.WriteString(part[1]) }); err != nil {
 			return err
 		}
 	}
@@ -129,7 +129,7 @@ func (s sheet) write(out *bufio.Writer) {
 	for i, width := range s.widths() {
 		fmt.Fprintf(out, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, width)
 	}
-	out.WriteString(`</cols><sheetData><row r="1">`)
+	_, _ = out.WriteString(`</cols><sheetData><row r="1">`)
 	for i, heading := range headings {
 		style := headingStyle
 		if i >= len(s.columns) {
@@ -138,7 +138,7 @@ func (s sheet) write(out *bufio.Writer) {
 		writeCell(out, style, heading)
 	}
 	for i := s.from; i < s.to; i++ {
-		out.WriteString(`</row><row r="` + strconv.Itoa(i-s.from+2) + `">`)
+		_, _ = out.WriteString(`</row><row r="` + strconv.Itoa(i-s.from+2) + `">`)
 		for _, cell := range s.row(i) {
 			writeCell(out, textStyle, cell)
 		}
@@ -169,13 +169,13 @@ func columnName(index int) string {
 
 func writeCell(out *bufio.Writer, style, text string) {
 	if text == "" {
-		out.WriteString(`<c/>`)
+		_, _ = out.WriteString(`<c/>`)
 		return
 	}
-	out.WriteString(`<c s="` + style + `" t="inlineStr"><is><t xml:space="preserve">`)
+	_, _ = out.WriteString(`<c s="` + style + `" t="inlineStr"><is><t xml:space="preserve">`)
 	// A spreadsheet decodes _x0041_ as A, unless its underscore is spelled that way too.
 	_ = xml.EscapeText(out, []byte(strings.ReplaceAll(fitCell(text), "_x", "_x005F_x")))
-	out.WriteString(`</t></is></c>`)
+	_, _ = out.WriteString(`</t></is></c>`)
 }
 
 func fitCell(text string) string {
