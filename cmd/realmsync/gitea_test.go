@@ -137,11 +137,6 @@ func TestFromPullRequestToDelivery(t *testing.T) {
 		t.Fatalf("want one comment, updated in place: %d, then %d", len(first), len(second))
 	}
 	wantIn(t, second[0].Body, "`RETURNS_SECRET`", "`sales:write` (for holders of `sales-writer`)", "```mermaid", "Live matches git.")
-	if look := os.Getenv("REALMSYNC_TEST_PAUSE"); look != "" {
-		pause, _ := time.ParseDuration(look)
-		fmt.Println("The comment is at", second[0].HTMLURL)
-		time.Sleep(pause)
-	}
 	tm.job("returns", number).expect(0, "drift", "--comment")
 	if len(tm.comments(number)) != 2 {
 		t.Error("drift wants a comment of its own")
