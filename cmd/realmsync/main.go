@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"realmsync/pkg/app"
+	"realmsync/pkg/git"
 	"realmsync/pkg/render"
 )
 
@@ -44,9 +45,14 @@ func main() {
 	os.Exit(int(c.exit))
 }
 
+// builtVersion is the release's version, or else the commit that Go recorded.
 func builtVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return cmp.Or(version, strings.Trim(info.Main.Version, "()"), "devel")
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return "devel-" + git.Short(setting.Value)
+			}
+		}
 	}
 	return cmp.Or(version, "devel")
 }

@@ -22,6 +22,8 @@ var requiredFields = map[string][]string{
 	"ComponentExport":               {"providerId"},
 	"ScopeMapping":                  {"roles"},
 	"Organization":                  {"name"},
+	"ClientPolicyExecutor":          {"configuration"},
+	"ClientPolicyCondition":         {"configuration"},
 	"Policy":                        {"name", "type"},
 }
 
@@ -165,7 +167,7 @@ var providerFields = []struct {
 func findUnknownProviders(s *scan) {
 	for _, p := range providerFields {
 		for _, n := range s.byClass[p.class] {
-			strict := p.strict && !slices.Contains(s.skipped, n.at[0]) && (p.family != "protocol" || s.schema.minor >= 6)
+			strict := p.strict && !slices.Contains(s.skipped, n.at[0]) && (p.family != "protocol" || s.schema.minor >= 7)
 			s.requireProvider(p.family, n.Text(p.field), n.at.Key(p.field), strict)
 		}
 	}

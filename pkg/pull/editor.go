@@ -56,6 +56,7 @@ func (e *editor) apply(tasks []task, current *normal.Realm) map[string]string {
 	}
 	sweep(e.document)
 	e.stateIncludedRoles()
+	e.stateEmptyConfigurations()
 	return refused
 }
 

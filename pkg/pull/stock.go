@@ -185,3 +185,15 @@ func (e *editor) stateIncludedRoles() {
 		}
 	}
 }
+
+// stateEmptyConfigurations gives each executor and condition one: the normal form leaves an empty one out,
+// and the import fails without it.
+func (e *editor) stateEmptyConfigurations() {
+	for _, at := range [][3]string{{"clientProfiles", "profiles", "executors"}, {"clientPolicies", "policies", "conditions"}} {
+		for _, owner := range e.document.Object(at[0]).Objects(at[1]) {
+			for _, part := range owner.Objects(at[2]) {
+				child(part, "configuration")
+			}
+		}
+	}
+}
