@@ -23,7 +23,6 @@ var requiredFields = map[string][]string{
 	"ScopeMapping":                  {"roles"},
 	"Organization":                  {"name"},
 	"ClientPolicyExecutor":          {"configuration"},
-	"ClientPolicyCondition":         {"configuration"},
 	"Policy":                        {"name", "type"},
 }
 

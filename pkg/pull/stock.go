@@ -186,14 +186,11 @@ func (e *editor) stateIncludedRoles() {
 	}
 }
 
-// stateEmptyConfigurations gives each executor and condition one: the normal form leaves an empty one out,
-// and the import fails without it.
+// stateEmptyConfigurations gives each executor one: the normal form leaves an empty one out, and the import fails without it.
 func (e *editor) stateEmptyConfigurations() {
-	for _, at := range [][3]string{{"clientProfiles", "profiles", "executors"}, {"clientPolicies", "policies", "conditions"}} {
-		for _, owner := range e.document.Object(at[0]).Objects(at[1]) {
-			for _, part := range owner.Objects(at[2]) {
-				child(part, "configuration")
-			}
+	for _, profile := range e.document.Object("clientProfiles").Objects("profiles") {
+		for _, executor := range profile.Objects("executors") {
+			child(executor, "configuration")
 		}
 	}
 }

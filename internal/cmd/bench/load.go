@@ -20,7 +20,7 @@ type loader struct {
 
 func load(server *kctest.Server, document realm.Object) error {
 	l := &loader{server: server, roles: realm.Object{}}
-	l.post("", without(document, "clients", "clientScopes", "roles", "scopeMappings", "groups", "users"))
+	l.post("", without(document, "clients", "clientScopes", "clientTemplates", "roles", "scopeMappings", "groups", "users"))
 	l.base = "/" + url.PathEscape(document.Text("realm"))
 
 	roles := document.Object("roles").Objects("realm")
@@ -34,7 +34,7 @@ func load(server *kctest.Server, document realm.Object) error {
 		l.giveRoles("/roles/"+url.PathEscape(role.Text("name"))+"/composites", role.Object("composites").Texts("realm"))
 	}
 	scopeIDs := map[string]string{}
-	for _, scope := range document.Objects("clientScopes") {
+	for _, scope := range append(document.Objects("clientScopes"), document.Objects("clientTemplates")...) {
 		scopeIDs[scope.Text("name")] = l.post("/client-scopes", scope)
 	}
 	for _, gate := range document.Objects("scopeMappings") {
