@@ -82,7 +82,9 @@ type liveEstate struct {
 func (e *liveEstate) race(ctx context.Context, s shape, size int, prefix string, warming int, races [][]race) error {
 	options := s.options(size)
 	options.Realm, options.Keycloak = kctest.UniqueName("bench"), e.server.Version
-	defer func() { _, _ = e.server.Try(http.MethodDelete, "/"+options.Realm, nil) }()
+	if !e.keep {
+		defer func() { _, _ = e.server.Try(http.MethodDelete, "/"+options.Realm, nil) }()
+	}
 	if err := e.prepare(ctx, options, prefix); err != nil {
 		return err
 	}
@@ -149,7 +151,7 @@ func (e *liveEstate) withAccount(document realm.Object, id string, roles []strin
 	name, variable := document.Text("realm"), strings.ToUpper(id)+"_SECRET"
 	client := realm.Object{
 		"clientId": id, "secret": realm.Braced.Spell(variable), "enabled": true, "serviceAccountsEnabled": true, "standardFlowEnabled": false,
-		"fullScopeAllowed": true, "defaultClientScopes": []any{"basic", "roles"}, "optionalClientScopes": []any{},
+		"fullScopeAllowed": true, "defaultClientScopes": []any{"basic", "roles", "service_account"}, "optionalClientScopes": []any{},
 	}
 	account := realm.Object{
 		"username": "service-account-" + id, "serviceAccountClientId": id, "enabled": true,

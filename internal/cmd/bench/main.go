@@ -50,7 +50,7 @@ func main() {
 		flag.StringVar(&b.parts, "parts", "offline,live", "parts to run")
 		flag.StringVar(&b.shapes, "shapes", "agents,people,dense,deep,history", "shapes of estate; the live part has the first two")
 		flag.StringVar(&b.peerPrefix, "peer", "", "conda prefix for OpenTofu and its provider, filled with micromamba if need be (default: in the user's cache)")
-		flag.BoolVar(&b.keep, "keep", false, "keep the generated estates, for profiling")
+		flag.BoolVar(&b.keep, "keep", false, "keep the generated estates and their realms, for profiling")
 		flag.Parse()
 		err = b.run()
 	}

@@ -8,15 +8,19 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 )
 
 // sample is one run of a whole command.
 type sample struct {
 	Wall, CPU time.Duration
-	Memory    int64 // the peak resident bytes of its largest process
+	Memory    int64 // the peak resident bytes of its processes together
 	Exit      int
 	Runs      int // of which this is the middle one
 }
@@ -85,7 +89,17 @@ func measure(arguments []string) error {
 	child := exec.Command(arguments[0], arguments[1:]...)
 	child.Stdout, child.Stderr = os.Stderr, os.Stderr
 	start := time.Now()
-	if err := child.Run(); child.ProcessState == nil {
+	if err := child.Start(); err != nil {
+		return err
+	}
+	var together atomic.Int64
+	go func() {
+		// The kernel reports the largest process alone, and OpenTofu runs its provider as a second one.
+		for range time.Tick(100 * time.Millisecond) {
+			together.Store(max(together.Load(), residentTree(strconv.Itoa(child.Process.Pid))))
+		}
+	}()
+	if err := child.Wait(); child.ProcessState == nil {
 		return err
 	}
 	state := child.ProcessState
@@ -93,7 +107,23 @@ func measure(arguments []string) error {
 	if runtime.GOOS != "darwin" {
 		s.Memory *= 1024
 	}
+	s.Memory = max(s.Memory, together.Load())
 	return json.NewEncoder(os.Stdout).Encode(s)
+}
+
+// residentTree returns the resident bytes of a process and its descendants, or 0 without Linux's /proc.
+func residentTree(pid string) (size int64) {
+	var pages int64
+	memory, _ := os.ReadFile("/proc/" + pid + "/statm")
+	_, _ = fmt.Sscan(string(memory), new(int64), &pages)
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			size += residentTree(child)
+		}
+	}
+	return size + pages*int64(os.Getpagesize())
 }
 
 func peakMemory(state *os.ProcessState) int64 {
