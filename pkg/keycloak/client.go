@@ -20,6 +20,8 @@ const (
 	DefaultTimeout     = 20 * time.Second
 )
 
+const userAgent = "realmsync"
+
 // Config says where the server is, and who reads. The first of AccessToken, User and ClientID that is set logs in.
 type Config struct {
 	URL        string
@@ -57,7 +59,7 @@ func Connect(ctx context.Context, config Config) (*Client, error) {
 		return nil, err
 	}
 	api := gocloak.NewClient(config.URL)
-	api.RestyClient().SetTransport(transport).SetCookieJar(nil).SetDisableWarn(true).SetHeader("User-Agent", "realmsync")
+	api.RestyClient().SetTransport(transport).SetCookieJar(nil).SetDisableWarn(true).SetHeader("User-Agent", userAgent)
 	client := &Client{config: config, api: api, transport: transport, session: newSession(api, config)}
 	if _, err := client.session.token(ctx); err != nil {
 		return nil, err

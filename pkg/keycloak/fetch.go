@@ -42,16 +42,21 @@ func (c *Client) fetch(ctx context.Context, path string, like any) (any, error) 
 }
 
 func (c *Client) fetchOnce(ctx context.Context, path, token string, like any) (any, error) {
-	response, err := c.api.RestyClient().R().SetContext(ctx).SetAuthToken(token).SetHeader("Accept", "application/json").
-		SetDoNotParseResponse(true).Get(c.config.URL + "/admin/" + path)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.config.URL+"/admin/"+path, nil)
+	if err != nil {
+		return nil, final{err}
+	}
+	// Thousands of these go out, so they skip resty's middleware.
+	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Accept": {"application/json"}, "User-Agent": {userAgent}}
+	response, err := c.api.RestyClient().GetClient().Do(request)
 	if err != nil {
 		return nil, err
 	}
-	defer response.RawBody().Close()
+	defer response.Body.Close()
 	body := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(body)
 	body.Reset()
-	if _, err := body.ReadFrom(io.LimitReader(response.RawBody(), maxAnswerBytes)); err != nil {
+	if _, err := body.ReadFrom(io.LimitReader(response.Body, maxAnswerBytes)); err != nil {
 		return nil, fmt.Errorf("the answer was cut short: %w", err)
 	}
 	// The decoder's own message could quote a secret.

@@ -19,7 +19,7 @@ var nameMaps = []string{"localizationTexts", "clientRoles", "applicationRoles", 
 // IsSecretPath reports whether the scalar at a path is a secret.
 func IsSecretPath(path Path) bool {
 	for len(path) > 0 {
-		if _, err := strconv.Atoi(path[len(path)-1]); err != nil {
+		if step := path[len(path)-1]; step == "" || strings.TrimLeft(step, "0123456789") != "" {
 			break
 		}
 		path = path[:len(path)-1]
@@ -34,11 +34,22 @@ func IsSecretPath(path Path) bool {
 	return isSecretName(field) && !slices.ContainsFunc(path, func(step string) bool { return slices.Contains(nameMaps, step) })
 }
 
-var separators = strings.NewReplacer(".", "", "_", "", "-", "", " ", "")
-
+// isSecretName runs on every key of a realm, so it builds no string.
 func isSecretName(field string) bool {
-	name := strings.ToLower(separators.Replace(field))
-	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	var buffer [32]byte // longer than any ending
+	start := len(buffer)
+	for i := len(field) - 1; i >= 0 && start > 0; i-- {
+		if char := field[i]; char != '.' && char != '_' && char != '-' && char != ' ' {
+			start--
+			if buffer[start] = char; char >= 'A' && char <= 'Z' {
+				buffer[start] += 'a' - 'A'
+			}
+		}
+	}
+	name := buffer[start:]
+	return slices.ContainsFunc(secretEndings, func(ending string) bool {
+		return len(name) >= len(ending) && string(name[len(name)-len(ending):]) == ending
+	})
 }
 
 // Seal replaces, in place, each secret below value with a Secret, and returns the value.
