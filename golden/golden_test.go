@@ -6,6 +6,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,8 +74,10 @@ func runScripts(t *testing.T, dir, version string, own commands) {
 		}
 		realmsync(ts, "apply", "--offline", "--keycloak-version", version)
 	}
+	untouched := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s %s was sent", r.Method, r.URL) }))
+	t.Cleanup(untouched.Close)
 	testscript.Run(t, testscript.Params{Dir: dir, Cmds: own, UpdateScripts: *update, Setup: func(env *testscript.Env) error {
-		env.Vars = append(append(env.Vars, gittest.Env...), "VERSION="+version, "SOURCE_DATE_EPOCH=1798761600", "GIT_AUTHOR_DATE=2026-12-01T12:00:00Z", "GIT_COMMITTER_DATE=2026-12-01T12:00:00Z")
+		env.Vars = append(append(env.Vars, gittest.Env...), "VERSION="+version, "UNTOUCHED="+untouched.URL, "SOURCE_DATE_EPOCH=1798761600", "GIT_AUTHOR_DATE=2026-12-01T12:00:00Z", "GIT_COMMITTER_DATE=2026-12-01T12:00:00Z")
 		// The scripts' own files stay outside the repository, in the folder above.
 		env.Cd = filepath.Join(env.WorkDir, "my repo")
 		env.Values["unsteady"] = dir == "live"

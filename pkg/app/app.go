@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"time"
 
 	"realmsync/pkg/keycloak"
 	"realmsync/pkg/plan"
@@ -125,7 +123,7 @@ func (a *App) show(o Options, document render.Document, followsAnother bool) err
 	return err
 }
 
-// environments returns the values of --env to run with. A configuration without any runs once, as itself.
+// environments returns the values of --env to run with. A configuration without any runs once.
 func environments(ctx context.Context, o Options) ([]string, error) {
 	if !o.AllEnvs {
 		return []string{o.Env}, nil
@@ -140,17 +138,4 @@ func environments(ctx context.Context, o Options) ([]string, error) {
 
 func (a *App) warn(pattern string, values ...any) {
 	_, _ = fmt.Fprintln(a.Err, render.Visible(fmt.Sprintf(pattern, values...)))
-}
-
-// now returns the time, which SOURCE_DATE_EPOCH fixes.
-func (a *App) now() (time.Time, error) {
-	epoch := a.Getenv("SOURCE_DATE_EPOCH")
-	if epoch == "" {
-		return time.Now().UTC().Truncate(time.Second), nil
-	}
-	seconds, err := strconv.ParseInt(epoch, 10, 64)
-	if err != nil {
-		return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH must be seconds since 1970, not %q", epoch)
-	}
-	return time.Unix(seconds, 0).UTC(), nil
 }

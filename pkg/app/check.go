@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"realmsync/pkg/check"
 	"realmsync/pkg/keycloak"
@@ -72,9 +73,7 @@ func (s *session) checkFile(ctx context.Context) (report *plan.Report, err error
 	if in.Merged, in.After, err = mergeInto(in.Working); err != nil {
 		return nil, err
 	}
-	if in.Now, err = s.now(); err != nil {
-		return nil, err
-	}
+	in.Now, in.Policy = time.Now(), s.project.BasePolicy(ctx, in.Base)
 	baseline, subject, err := s.judgedBy(in.Working.File, nil)
 	if err != nil {
 		return nil, err
@@ -97,9 +96,8 @@ func (s *session) checkLive(ctx context.Context) (*plan.Report, error) {
 	if plan.Incomplete(report.NotCompared) {
 		return report, nil // what was not read would pass for missing
 	}
-	now, err := s.now()
-	report.Findings = check.Run(check.Input{Realm: v.realm, Baseline: v.baseline, Estate: v.Estate, Gateways: v.Gateways, Now: now})
-	return report, err
+	report.Findings = check.Run(check.Input{Realm: v.realm, Baseline: v.baseline, Estate: v.Estate, Gateways: v.Gateways, Now: time.Now()})
+	return report, nil
 }
 
 // view is one realm in normal form, with the declarations around it, if there are any.

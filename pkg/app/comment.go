@@ -18,20 +18,22 @@ const summaryLimit = 1_000_000
 
 type commentable func(ctx context.Context, o Options) (outcome, render.Comment, error)
 
-// commenting makes a command that also keeps its comment up to date, if that is wanted.
-func (a *App) commenting(name string, wanted bool, c commentable) command {
-	return func(ctx context.Context, o Options) (outcome, error) {
-		if !wanted {
+// runCommenting is run for a command that also keeps its comment up to date, if that is wanted.
+func (a *App) runCommenting(ctx context.Context, o Options, name string, wanted bool, c commentable) (Exit, error) {
+	if !wanted {
+		return a.run(ctx, o, func(ctx context.Context, o Options) (outcome, error) {
 			result, _, err := c(ctx, o)
 			return result, err
-		}
-		job, err := forge.FromEnvironment(a.Getenv)
-		if err != nil {
-			return outcome{}, err
-		}
-		if o.Base == "" && job.PullRequest != 0 {
-			o.Base = job.Base
-		}
+		})
+	}
+	job, err := forge.FromEnvironment(a.Getenv)
+	if err != nil {
+		return Failed, err
+	}
+	if o.Base == "" && job.PullRequest != 0 {
+		o.Base = job.Base
+	}
+	return a.run(ctx, o, func(ctx context.Context, o Options) (outcome, error) {
 		if server := a.server(o); job.Fork && name == "plan" && server.ClientSecret+server.Password+server.AccessToken+server.CertFile == "" {
 			o.Offline = true
 		}
@@ -50,7 +52,7 @@ func (a *App) commenting(name string, wanted bool, c commentable) command {
 			failure = errors.Join(failure, fmt.Errorf("cannot post the comment: %w", err))
 		}
 		return result, failure
-	}
+	})
 }
 
 // subjectOf tells a run's comment from the others'. It rests on the command line alone, so a run that fails has it too.

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -85,6 +86,9 @@ func (d *destination) aimAtBranch(ctx context.Context) (err error) {
 }
 
 func (s *session) aimAtPullRequest(ctx context.Context, d *destination, name string) error {
+	if d.Branch != "" && s.options.AllEnvs {
+		return errors.New("with --pr and --all-envs, each environment has a branch of its own: leave out --branch")
+	}
 	job, err := forge.FromEnvironment(s.Getenv)
 	if err != nil {
 		return err

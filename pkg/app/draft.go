@@ -2,10 +2,12 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"slices"
+	"time"
 
 	"realmsync/pkg/declare"
 	"realmsync/pkg/delivery"
@@ -186,13 +188,10 @@ func (d *draft) filesIn(repo *git.Repo) []git.File {
 // judge makes the plan of a draft. With a server, it also compares the deployed file with the live realm.
 func (s *session) judge(ctx context.Context, d *draft, withServer, withDiff bool) (*plan.Plan, error) {
 	in := plan.Input{
-		Base: s.project.Base, Before: d.before, Working: d.working, Merged: d.merged, After: d.after,
+		Base: s.project.Base, Policy: s.project.BasePolicy(ctx, d.before), Now: time.Now(), Before: d.before, Working: d.working, Merged: d.merged, After: d.after,
 		Workload: d.workload, Rolls: d.rolls, NeedsApply: len(d.filesIn(s.project.RealmFile.Repo)) > 0, WithDiff: withDiff,
 	}
 	var err error
-	if in.Now, err = s.now(); err != nil {
-		return nil, err
-	}
 	if !withServer {
 		if in.Baseline, in.Subject, err = s.judgedBy(d.after, nil); err != nil {
 			return nil, err
@@ -206,11 +205,7 @@ func (s *session) judge(ctx context.Context, d *draft, withServer, withDiff bool
 	if in.Live, err = s.compareLive(ctx, deployed, keycloak.ReadOptions{Users: s.usersOf(d.after)}); err != nil {
 		return nil, err
 	}
-	estate := d.working.Estate
-	if s.project.Base != "" && d.before.Estate != nil {
-		estate = d.before.Estate
-	}
-	if err := s.explain(ctx, in.Live, estate); err != nil {
+	if err := s.explain(ctx, in.Live, cmp.Or(in.Policy, d.working.Estate)); err != nil {
 		return nil, err
 	}
 	in.Baseline, in.Subject = in.Live.Baseline, in.Live.Report.Subject

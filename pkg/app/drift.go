@@ -26,13 +26,13 @@ const firstPause, longestPause = time.Second, 15 * time.Second
 
 // Drift compares the committed realm file with the live realm.
 func (a *App) Drift(ctx context.Context, o Options, flags DriftOptions) (Exit, error) {
-	return a.run(ctx, o, a.commenting("drift", flags.Comment, func(ctx context.Context, o Options) (outcome, render.Comment, error) {
+	return a.runCommenting(ctx, o, "drift", flags.Comment, func(ctx context.Context, o Options) (outcome, render.Comment, error) {
 		report, err := a.drift(ctx, o, flags)
 		if err != nil {
 			return outcome{}, render.Comment{}, err
 		}
 		return outcome{report, func() render.Document { return render.Drift(report) }, exitOf(report)}, render.DriftComment(report), nil
-	}))
+	})
 }
 
 func exitOf(report *plan.Report) Exit {
@@ -114,10 +114,6 @@ func (s *session) explain(ctx context.Context, live *plan.Live, estate *declare.
 			live.Report.Notes = append(live.Report.Notes, "The declarations have faults, so their policy was not applied. realmsync check lists the faults.")
 		}
 	}
-	now, err := s.now()
-	if err != nil {
-		return err
-	}
-	live.Explain(estate, now)
+	live.Explain(estate, time.Now())
 	return s.attribute(ctx, live)
 }

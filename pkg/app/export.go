@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"sync"
+	"time"
 
 	"realmsync/pkg/access"
 	"realmsync/pkg/audit"
@@ -69,7 +71,7 @@ func (a *App) review(ctx context.Context, o Options, since string) (*audit.Revie
 	if err != nil {
 		return nil, err
 	}
-	now, err := s.now()
+	now, err := s.exportTime()
 	if err != nil {
 		return nil, err
 	}
@@ -191,4 +193,17 @@ func (s *session) commitsRead(ctx context.Context, live bool) (commits []audit.C
 		add(audit.OfDeclarations, s.project.Repo, true, s.project.DeclarationPaths()...)
 	}
 	return commits, err
+}
+
+// exportTime returns the time of an export, which SOURCE_DATE_EPOCH fixes.
+func (a *App) exportTime() (time.Time, error) {
+	epoch := a.Getenv("SOURCE_DATE_EPOCH")
+	if epoch == "" {
+		return time.Now().UTC().Truncate(time.Second), nil
+	}
+	seconds, err := strconv.ParseInt(epoch, 10, 64)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH must be seconds since 1970, not %q", epoch)
+	}
+	return time.Unix(seconds, 0).UTC(), nil
 }

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
 	"realmsync/pkg/git"
 	"realmsync/pkg/keycloak"
 	"realmsync/pkg/plan"
+	"realmsync/pkg/realm/normal"
 	"realmsync/pkg/realmfile"
 )
 
@@ -41,6 +44,7 @@ func (s *session) compareLive(ctx context.Context, d deployed, options keycloak.
 	if group.Wait(); err != nil {
 		return nil, err
 	}
+	withholdDetails(live.Reading, options.Users, s.usersOf(d.file))
 	baseline, subject, err := s.judgedBy(d.file, live.Reading)
 	if err != nil {
 		return nil, err
@@ -60,6 +64,18 @@ func (s *session) compareLive(ctx context.Context, d deployed, options keycloak.
 		live.MarkPending(s.revisions(ctx, commits, d.file, &err))
 	}
 	return live, err
+}
+
+// withholdDetails keeps only the public fields of the people whom a pull request names and git does not:
+// naming someone must not put their details into the request's comment.
+func withholdDetails(reading *keycloak.Reading, proposed, committed []string) {
+	slices.Sort(committed)
+	for _, user := range reading.Realm.Objects("users") {
+		name := user.Text("username")
+		if _, inGit := slices.BinarySearch(committed, name); !inGit && slices.Contains(proposed, name) {
+			maps.DeleteFunc(user, func(field string, _ any) bool { return !normal.IsPublic(field) })
+		}
+	}
 }
 
 // revisions yields each commit's file with the one before it, as far back as both can be read.

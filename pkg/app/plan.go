@@ -19,7 +19,7 @@ type PlanOptions struct {
 
 // Plan shows what the declarations and the edits to the realm file change.
 func (a *App) Plan(ctx context.Context, o Options, flags PlanOptions) (Exit, error) {
-	return a.run(ctx, o, a.commenting("plan", flags.Comment, func(ctx context.Context, o Options) (outcome, render.Comment, error) {
+	return a.runCommenting(ctx, o, "plan", flags.Comment, func(ctx context.Context, o Options) (outcome, render.Comment, error) {
 		p, err := a.plan(ctx, o)
 		if err != nil {
 			return outcome{}, render.Comment{}, err
@@ -36,7 +36,7 @@ func (a *App) Plan(ctx context.Context, o Options, flags PlanOptions) (Exit, err
 			result.view = comment.Document
 		}
 		return result, comment, nil
-	}))
+	})
 }
 
 func (a *App) plan(ctx context.Context, o Options) (*plan.Plan, error) {

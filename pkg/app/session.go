@@ -51,7 +51,7 @@ func (a *App) newSession(o Options, project *source.Project) (s *session, err er
 		s.config.Keycloak = o.KeycloakVersion
 	}
 	s.givenVars, err = readVars(o)
-	maps.Copy(s.vars, s.config.Vars)
+	maps.Copy(s.vars, project.Vars)
 	maps.Copy(s.vars, s.givenVars)
 	return s, err
 }

@@ -6,10 +6,8 @@ import (
 
 	"realmsync/pkg/access"
 	"realmsync/pkg/realm"
+	"realmsync/pkg/realm/normal"
 )
-
-// publicFields are all that a review says of a person.
-var publicFields = []string{"username", "enabled", "realmRoles", "clientRoles", "groups"}
 
 func isPerson(user realm.Object) bool { return user.Text("serviceAccountClientId") == "" }
 
@@ -33,7 +31,7 @@ func configuration(in Input, exported realm.Object) realm.Object {
 // publicPath cuts a path where it may start to spell a personal value, and reports whether the value is personal.
 func publicPath(ref realm.Ref, path []string) (public []string, personal bool) {
 	switch {
-	case ref.Kind != realm.KindUser || len(path) == 0 || slices.Contains(publicFields, path[0]):
+	case ref.Kind != realm.KindUser || len(path) == 0 || normal.IsPublic(path[0]):
 		return path, false
 	case path[0] == "attributes":
 		return path[:min(2, len(path))], true

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"realmsync/pkg/check"
+	"realmsync/pkg/declare"
 	"realmsync/pkg/merge"
 	"realmsync/pkg/realm/normal"
 	"realmsync/pkg/realmfile"
@@ -20,6 +21,7 @@ type Checked struct {
 	Merged   *merge.Result    // nil without declarations
 	After    *realmfile.File  // that holds Merged; the working file itself if that does not lag
 	Base     *source.Snapshot // with --base: only what it lacks blocks
+	Policy   *declare.Estate  // the base's; may be nil
 	Now      time.Time
 }
 
@@ -29,25 +31,18 @@ func Check(in Checked) []check.Finding {
 	input := func(s *source.Snapshot, file *realmfile.File) check.Input {
 		return check.Input{
 			Realm: in.Baseline.File(file.Realm, nil), Baseline: in.Baseline, File: file,
-			Estate: cmp.Or(s.Estate, in.Working.Estate), Gateways: s.Gateways, SecretKeys: s.SecretKeys, Now: in.Now,
+			Estate: cmp.Or(s.Estate, in.Working.Estate), Base: in.Policy, Gateways: s.Gateways, SecretKeys: s.SecretKeys, Now: in.Now,
 		}
 	}
 	var before, asItStands []check.Finding
 	var group sync.WaitGroup
 	after := input(in.Working, in.After)
-	if in.Base != nil {
-		after.Base = in.Base.Estate
-	}
 	if in.Base != nil && in.Base.File != nil {
 		group.Go(func() { before = check.Run(input(in.Base, in.Base.File)) })
 	}
 	if in.After != in.Working.File {
 		after.OnDisk, after.Lagging = in.Working.File, in.Merged.Lagging()
-		group.Go(func() {
-			lagging := input(in.Working, in.Working.File)
-			lagging.Base = after.Base
-			asItStands = check.Leaks(lagging)
-		})
+		group.Go(func() { asItStands = check.Leaks(input(in.Working, in.Working.File)) })
 	}
 	findings := check.Run(after)
 	group.Wait()

@@ -9,6 +9,7 @@ import (
 
 	"realmsync/pkg/access"
 	"realmsync/pkg/check"
+	"realmsync/pkg/declare"
 	"realmsync/pkg/delivery"
 	"realmsync/pkg/diff"
 	"realmsync/pkg/gateway"
@@ -43,7 +44,8 @@ type Plan struct {
 type Input struct {
 	Subject  Subject
 	Baseline *normal.Baseline
-	Base     string           // the ref of --base, whose policy then holds
+	Base     string           // the ref of --base
+	Policy   *declare.Estate  // the base's, of which the change can loosen nothing; may be nil
 	Before   *source.Snapshot // without a File, the realm is new
 	Working  *source.Snapshot
 	Merged   *merge.Result   // of Working
@@ -113,7 +115,7 @@ func (in Input) judgeBefore(normalised *normal.Realm) side {
 	model := access.New(normalised.Object, estate.Resources())
 	return side{normalised, model, check.Run(check.Input{
 		Realm: normalised, Baseline: in.Baseline, Access: model, File: in.Before.File,
-		Estate: estate, Gateways: in.Before.Gateways, SecretKeys: in.Before.SecretKeys, Now: in.Now,
+		Estate: estate, Base: in.Policy, Gateways: in.Before.Gateways, SecretKeys: in.Before.SecretKeys, Now: in.Now,
 	})}
 }
 
@@ -121,13 +123,10 @@ func (in Input) judgeAfter(normalised *normal.Realm, earlier realm.Object, outlo
 	judged := check.Input{
 		Realm: normalised, Baseline: in.Baseline, Access: access.New(normalised.Object, in.Working.Estate.Resources()),
 		File: in.After, OnDisk: in.Working.File, Estate: in.Working.Estate, Gateways: in.Working.Gateways,
-		SecretKeys: in.Working.SecretKeys, Now: in.Now,
+		Base: in.Policy, SecretKeys: in.Working.SecretKeys, Now: in.Now,
 	}
 	if in.Working.File != in.Before.File {
 		judged.HandEdits = in.Merged.HandEdits(earlier)
-	}
-	if in.Base != "" {
-		judged.Base = in.Before.Estate
 	}
 	if outlook != nil {
 		judged.Restrictions = outlook.Restrictions()

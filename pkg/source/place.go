@@ -21,6 +21,7 @@ type Place struct {
 	Named bool      // by --file, so that the disk counts and not the last commit
 
 	written   string // absolute, with the links still in it
+	movedFrom string // where the base has a file that a pull request moves
 	realmName string
 	setting   problem.Position
 }
@@ -92,6 +93,9 @@ func (f *Place) Text() ([]byte, error) {
 
 // TextAt returns the file in a commit of its Repo. A missing one is fs.ErrNotExist.
 func (f *Place) TextAt(ctx context.Context, commit string) ([]byte, error) {
+	if f.movedFrom != "" {
+		return f.Repo.Read(ctx, commit, f.movedFrom, maxFileBytes)
+	}
 	if within(f.Repo.Root, f.written) && !f.Named {
 		return f.Repo.Read(ctx, commit, f.written, maxFileBytes)
 	}

@@ -6,9 +6,7 @@ package source
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -40,7 +38,8 @@ type Project struct {
 	Repo      *git.Repo       // that holds Dir, or else the realm file; may be nil
 	Config    *declare.Config // as in the work tree
 	RealmFile *Place
-	Ignore    []string // with --base, the base's
+	Ignore    []string          // with --base, the base's
+	Vars      map[string]string // with --base, the base's where it has them
 
 	Base      string // the ref, as typed
 	BaseTip   string
@@ -75,27 +74,6 @@ func Open(ctx context.Context, selection Selection, need Need) (*Project, error)
 		return p, nil
 	}
 	return p, p.placeRealmFile(ctx)
-}
-
-// Environments returns the names of the environments in realmsync.yaml.
-func Environments(ctx context.Context, selection Selection) ([]string, error) {
-	p := &Project{selection: selection, Base: selection.Base}
-	var err error
-	if p.cwd, err = RealPath("."); err != nil {
-		return nil, err
-	}
-	if err := p.enter(ctx, selection.Folder()); err != nil {
-		return nil, err
-	}
-	source, err := p.declaration(ctx, workTree, filepath.Join(p.Dir, declare.ConfigFile))
-	if err != nil {
-		return nil, err
-	}
-	config, err := declare.ParseConfig(source)
-	if err != nil {
-		return nil, err
-	}
-	return config.EnvironmentNames(), nil
 }
 
 // RealmName returns the name of the realm as the configuration, or with a file the command line, gives it, or "".
@@ -158,7 +136,7 @@ func (p *Project) openConfig(ctx context.Context, dir string) (err error) {
 	return err
 }
 
-// enter finds the folder's repository, and with it the bounds.
+// enter finds the folder's repository, and with it the bounds and the base.
 func (p *Project) enter(ctx context.Context, dir string) (err error) {
 	// The repository is that of the folder as typed: the folder itself may be a link that leaves it.
 	typed := p.Absolute(dir)
@@ -174,27 +152,10 @@ func (p *Project) enter(ctx context.Context, dir string) (err error) {
 	if p.Base != "" && typed != p.Dir && within(p.cwd, typed) && !within(p.cwd, p.Dir) && !p.bounds.rootHolds(p.Dir) {
 		return outside(problem.Position{File: dir}, dir)
 	}
-	return nil
+	return p.resolveBase(ctx)
 }
 
-// config reads realmsync.yaml for the selected environment. Its faults come with those of the declarations.
-func (p *Project) config(ctx context.Context, commit string) (*declare.Config, error) {
-	source, err := p.declaration(ctx, commit, filepath.Join(p.Dir, declare.ConfigFile))
-	if err != nil {
-		return nil, err
-	}
-	config, err := declare.ParseConfig(source)
-	if err != nil && config != nil && commit == workTree {
-		_, all := p.estate(ctx, commit, config)
-		err = cmp.Or(all, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return config.ForEnvironment(p.selection.Env)
-}
-
-// placeRealmFile settles the base, and with it where the realm file lies.
+// placeRealmFile settles where the realm file lies, and the settings that the base decides.
 func (p *Project) placeRealmFile(ctx context.Context) (err error) {
 	if p.Config == nil {
 		if p.RealmFile, err = p.namedPlace(ctx, ""); err != nil {
@@ -203,62 +164,23 @@ func (p *Project) placeRealmFile(ctx context.Context) (err error) {
 		p.Repo = p.RealmFile.Repo
 		return p.resolveBase(ctx)
 	}
-	if err := p.resolveBase(ctx); err != nil {
-		return err
-	}
 	trusted, err := p.trustedConfig(ctx)
 	if err != nil {
 		return err
 	}
-	p.Ignore = trusted.Ignore
+	p.trustComparison(ctx, trusted)
 	realmName := cmp.Or(trusted.Realm, p.Config.Realm)
-	if p.selection.File != "" {
+	switch former := p.configured(trusted.File); {
+	case p.selection.File != "":
 		p.RealmFile, err = p.namedPlace(ctx, realmName)
-	} else {
+	case trusted.File != p.Config.File && !exists(former) && within(p.Repo.Root, former):
+		if p.RealmFile, err = p.configuredPlace(ctx, p.Config, realmName); err == nil && p.RealmFile.Repo == p.Repo {
+			p.RealmFile.movedFrom = former
+		}
+	default:
 		p.RealmFile, err = p.configuredPlace(ctx, trusted, realmName)
 	}
 	return err
-}
-
-func (p *Project) resolveBase(ctx context.Context) (err error) {
-	if p.Base == "" {
-		return nil
-	}
-	if p.Repo == nil || p.Repo.Head == "" {
-		return errors.New("--base needs a git repository with a commit")
-	}
-	const fetch = "fetch it with full history (`git fetch --unshallow`; in CI, fetch-depth: 0 or GIT_DEPTH: 0)"
-	if p.BaseTip, err = p.Repo.Resolve(ctx, p.Base); err == nil && p.BaseTip == "" {
-		err = problem.At(problem.Position{}, fmt.Sprintf("--base %q names no commit in this repository", p.Base), "check the name, or "+fetch)
-	}
-	if err != nil {
-		return err
-	}
-	if p.MergeBase, err = p.Repo.MergeBase(ctx, p.BaseTip, p.Repo.Head); err == nil && p.MergeBase == "" {
-		err = problem.At(problem.Position{}, fmt.Sprintf("HEAD and %q have no merge base", p.Base), fetch)
-	}
-	return err
-}
-
-// trustedConfig returns the configuration that decides file, realm and ignore: the base's, where it has one.
-func (p *Project) trustedConfig(ctx context.Context) (*declare.Config, error) {
-	if p.Base == "" {
-		return p.Config, nil
-	}
-	base, err := p.config(ctx, p.MergeBase)
-	if err == nil {
-		return base, nil
-	}
-	if errors.Is(err, fs.ErrNotExist) && p.selection.Dir == "" {
-		// A second configuration in the other default folder would take the place of the reviewed one.
-		for _, dir := range []string{".", defaultDir} {
-			if _, err := p.Repo.Read(ctx, p.MergeBase, p.Absolute(filepath.Join(dir, declare.ConfigFile)), maxFileBytes); err == nil {
-				return nil, problem.At(problem.Position{File: p.Name(filepath.Join(p.Dir, declare.ConfigFile))},
-					fmt.Sprintf("the base keeps its configuration in %q, not here", dir), "name the folder to plan with --dir")
-			}
-		}
-	}
-	return p.Config, ctx.Err()
 }
 
 // Absolute is the inverse of Name.

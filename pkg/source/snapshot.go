@@ -94,15 +94,23 @@ func (p *Project) BeforeCommit() string {
 // At loads a commit of the project's repository. The past cannot be mended, so its faults are no errors:
 // what does not parse is left out. known may be nil.
 func (p *Project) At(ctx context.Context, commit string, known func() *realmfile.File) (*Snapshot, error) {
-	s := &Snapshot{}
+	past := &Snapshot{}
 	var group errgroup.Group
-	group.Go(func() error { return p.loadPastFile(ctx, s, commit, known) })
+	group.Go(func() error { return p.loadPastFile(ctx, past, commit, known) })
+	s := p.pastDeclarations(ctx, commit)
+	err := cmp.Or(group.Wait(), ctx.Err())
+	s.File, s.Commit, s.Unreadable = past.File, past.Commit, past.Unreadable
+	return s, err
+}
+
+func (p *Project) pastDeclarations(ctx context.Context, commit string) *Snapshot {
+	s := &Snapshot{}
 	if p.Config != nil && commit != "" {
 		if config, err := p.config(ctx, commit); err == nil && p.loadDeclarations(ctx, s, commit, config) != nil && s.Estate == nil {
 			s.Estate = &declare.Estate{Config: config}
 		}
 	}
-	return s, cmp.Or(group.Wait(), ctx.Err())
+	return s
 }
 
 func (p *Project) loadPastFile(ctx context.Context, s *Snapshot, commit string, known func() *realmfile.File) error {

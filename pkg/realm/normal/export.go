@@ -15,6 +15,9 @@ const ExportKey = "realmsyncExport"
 // publicFields are all that an export says of a person. Naming these, and not the others, withholds a new field too.
 var publicFields = []string{"username", "enabled", "realmRoles", "clientRoles", "groups"}
 
+// IsPublic reports whether a field of a user says nothing personal.
+func IsPublic(field string) bool { return slices.Contains(publicFields, field) }
+
 // Export returns the realm as a file for auditors, in which people appear by user name only. File reads it back
 // as the same realm, with gaps for what was withheld.
 func (r *Realm) Export() realm.Object {
