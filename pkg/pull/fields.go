@@ -114,12 +114,7 @@ func (e *editor) editList(object realm.Object, key string, implied []any, path [
 
 // find returns the index of the item with a name, as it is written or else as Keycloak would spell it.
 func find(list []any, name string) int {
-	if strings.Contains(name, "#") {
-		if i := slices.Index(realm.ItemNames(list), name); i >= 0 {
-			return i
-		}
-	}
-	if i := slices.IndexFunc(list, func(item any) bool { return realm.ItemName(item) == name }); i >= 0 {
+	if i := realm.IndexOf(list, name); i >= 0 {
 		return i
 	}
 	loose := func(text string) string { return realm.ScopeName(strings.ToLower(strings.Trim(text, "/ "))) }

@@ -3,6 +3,7 @@ package realm
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // The parts that an export lists apart, and that Entries puts with the object that they belong to.
@@ -139,7 +140,7 @@ func Descend(value any, path []string) (reached any, at Path, whole bool) {
 			}
 			value, at = child, at.Key(step)
 		case []any:
-			i := slices.Index(ItemNames(v), step)
+			i := IndexOf(v, step)
 			if i < 0 {
 				return value, at, false
 			}
@@ -149,4 +150,12 @@ func Descend(value any, path []string) (reached any, at Path, whole bool) {
 		}
 	}
 	return value, at, true
+}
+
+// IndexOf returns the index of the item that ItemNames gives a name, or -1.
+func IndexOf(list []any, name string) int {
+	if strings.Contains(name, " #") {
+		return slices.Index(ItemNames(list), name)
+	}
+	return slices.IndexFunc(list, func(item any) bool { return ItemName(item) == name })
 }
