@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 )
 
@@ -124,7 +125,8 @@ func (p *Process) LogPath() string { return filepath.Join(p.home, "server.log") 
 // Stop ends the server and removes its files.
 func (p *Process) Stop() {
 	if p.command != nil {
-		_ = p.command.Process.Kill()
+		// From 26.7 kc.sh stays the parent of Java, and passes this on. Killing it would leave the server running.
+		_ = p.command.Process.Signal(syscall.SIGTERM)
 		<-p.exited
 	}
 	_ = os.RemoveAll(p.home)

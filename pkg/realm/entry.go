@@ -154,7 +154,7 @@ func Descend(value any, path []string) (reached any, at Path, whole bool) {
 
 // IndexOf returns the index of the item that ItemNames gives a name, or -1.
 func IndexOf(list []any, name string) int {
-	if strings.Contains(name, " #") {
+	if strings.Contains(name, "#") {
 		return slices.Index(ItemNames(list), name)
 	}
 	return slices.IndexFunc(list, func(item any) bool { return ItemName(item) == name })
