@@ -169,7 +169,7 @@ func TestALargeRealmIsReadWholeAndLeftAsItIs(t *testing.T) {
 	repo.Write("realm.json", jsonOf(t, document))
 	sh := shell{t: t, dir: repo.Dir, env: kctest.Environment(viewer)}
 	state := func() string {
-		return jsonOf(t, server.Get(t, "/"+name+"/users?exact=false&max=-1")) +
+		return jsonOf(t, server.Get(t, "/"+name+"/users/count?exact=false")) + jsonOf(t, server.Get(t, "/"+name+"/users?username=service-account-")) +
 			string(server.Must(t, http.MethodPost, "/"+name+"/partial-export?exportClients=true&exportGroupsAndRoles=true", nil).Body)
 	}
 	before := state()
@@ -190,8 +190,12 @@ func TestALargeRealmIsReadWholeAndLeftAsItIs(t *testing.T) {
 		listed[row[0]+" "+row[column]] = true
 	}
 	management := realm.Text(realm.Object{"": server.Get(t, "/"+name+"/clients?clientId=realm-management")}.At(realm.Path{"", "0", "id"}))
+	var users []realm.Object
+	for len(users) < people {
+		users = append(users, realm.Object{"": server.Get(t, fmt.Sprintf("/%s/users?briefRepresentation=true&first=%d&max=100", name, len(users)))}.Objects("")...)
+	}
 	held := 0
-	for _, user := range (realm.Object{"": server.Get(t, "/"+name+"/users?max=-1")}).Objects("") {
+	for _, user := range users {
 		for role, container := range map[string]string{"writer": "realm", "realm-management/view-users": "clients/" + management} {
 			effective := realm.Object{"": server.Get(t, "/"+name+"/users/"+user.Text("id")+"/role-mappings/"+container+"/composite")}.Objects("")
 			holds := slices.ContainsFunc(effective, func(r realm.Object) bool { return r.Text("name") == filepath.Base(role) })

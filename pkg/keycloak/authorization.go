@@ -78,6 +78,6 @@ func (r *reader) exportPolicy(policy realm.Object, associated string) {
 			r.remember(found).named = true
 			names = append(names, found["username"])
 			setNames("users", names)
-		}).mayBeAbsent()
+		}).mayBeAbsent("User not found")
 	}
 }

@@ -151,9 +151,12 @@ func (c *crawl) count(role, path string, then func(int)) {
 	})
 }
 
-// mayBeAbsent lets a request end in Keycloak's 404.
-func (r *request) mayBeAbsent() {
-	r.rescue = func(err error) bool { return keycloakAnswered(err, http.StatusNotFound) }
+// mayBeAbsent lets a request end in a 404 of Keycloak's whose error holds the words.
+func (r *request) mayBeAbsent(words string) {
+	r.rescue = func(err error) bool {
+		answer, _ := errors.AsType[*statusError](err)
+		return keycloakAnswered(err, http.StatusNotFound) && strings.Contains(answer.code, words)
+	}
 }
 
 // pages reads at most limit objects of a list whose path ends in a query. Pages overlap by one object:

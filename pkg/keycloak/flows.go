@@ -58,7 +58,7 @@ func leadsOn(execution realm.Object) bool {
 
 // executions lists a flow's steps at every depth. What a 404 hides is noted by checkFlows.
 func (r *reader) executions(alias string, then func([]realm.Object)) {
-	r.list(viewRealm, r.at("/authentication/flows/%s/executions", alias), then).mayBeAbsent()
+	r.list(viewRealm, r.at("/authentication/flows/%s/executions", alias), then).mayBeAbsent("")
 }
 
 // checkFlows sorts flows and configurations, and notes those that are named and were not shown.

@@ -87,6 +87,6 @@ func (r *reader) readOrganization(organization realm.Object) {
 					}
 				})
 			}
-		}).mayBeAbsent() // before 26.6
+		}).mayBeAbsent("HTTP 404") // there is no such path before 26.6
 	})
 }
