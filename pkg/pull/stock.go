@@ -25,6 +25,9 @@ func (e *editor) addCompanions(ref realm.Ref) {
 		e.state(realm.Ref{Kind: realm.KindClientScope, Name: offlineAccess})
 	case ref.Kind == realm.KindRole && ref.Name == e.current.Object.Object("defaultRole").Text("name") && !e.document.Has("defaultRole"):
 		e.document["defaultRole"] = e.written(e.current.Object["defaultRole"])
+	case ref.Kind == realm.KindClient && ref.Name == "account-console":
+		// The import makes a second one along with an account client of its own.
+		e.state(realm.Ref{Kind: realm.KindClient, Name: "account"})
 	case ref.Kind == realm.KindFlow || ref.Kind == realm.KindAuthenticatorConfig:
 		e.stateFlowTree(ref)
 	}
