@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	userPage = 1000
+	// userPage is small because Keycloak loads uncached users more slowly the more one answer holds.
+	userPage = 200
 	// fewPeople is how many users cost about as much to list as the requests that would find the admins among them.
 	fewPeople = 100
 	inFull    = "briefRepresentation=false"
