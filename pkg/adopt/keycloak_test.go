@@ -13,6 +13,7 @@ import (
 
 	"realmsync/internal/estates"
 	"realmsync/internal/kctest"
+	"realmsync/pkg/declare"
 	"realmsync/pkg/keycloak"
 	"realmsync/pkg/realm"
 )
@@ -67,6 +68,7 @@ clients:
       - {name: c, protocol: openid-connect, protocolMapper: oidc-hardcoded-claim-mapper, config: {claim.name: team, claim.value: a, access.token.claim: "true"}}
 `)
 	_, config := start(t, file, Known{Keycloak: Setting{Value: server.Version}})
+	config.Placeholders = declare.ByKeycloak // the test imports the file itself
 	proposals, err := Propose(file, config)
 	if err != nil {
 		t.Fatal(err)

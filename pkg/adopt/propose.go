@@ -37,6 +37,9 @@ func Propose(file *realmfile.File, config *declare.Config) ([]*Proposal, error) 
 	if err != nil {
 		return nil, err
 	}
+	if config.ViaConfigCLI() {
+		baseline = baseline.ForConfigCLI()
+	}
 	before := newSide(baseline, file.Realm)
 	clients := newSurvey(baseline, before.realm, before.model)
 	proposals := make([]*Proposal, len(clients.agents))

@@ -49,7 +49,7 @@ func (s *session) compareLive(ctx context.Context, d deployed, options keycloak.
 	if err != nil {
 		return nil, err
 	}
-	if live.Baseline = baseline; !s.versionIsStated() && !baseline.ImportsLike(guess) {
+	if live.Baseline = baseline; !baseline.ImportsLike(guess) {
 		live.Git = nil
 	}
 	live.Compare(subject)

@@ -89,8 +89,22 @@ func (s *session) note(pattern string, values ...any) {
 	s.notes = append(s.notes, fmt.Sprintf(pattern, values...))
 }
 
-// baseline picks the one version of Keycloak that a whole realm is judged by. reading may be nil.
+// baseline returns what a whole realm is judged by. reading may be nil.
 func (s *session) baseline(reading *keycloak.Reading) (*normal.Baseline, plan.Keycloak, error) {
+	baseline, chosen, err := s.pickVersion(reading)
+	if err != nil {
+		return nil, chosen, err
+	}
+	if s.config.ViaConfigCLI() {
+		baseline = baseline.ForConfigCLI()
+	}
+	if reading != nil {
+		baseline = baseline.ForServer(reading.Realm)
+	}
+	return baseline, chosen, nil
+}
+
+func (s *session) pickVersion(reading *keycloak.Reading) (*normal.Baseline, plan.Keycloak, error) {
 	if s.options.Baseline != "" {
 		file, err := readRealmFile(s.options.Baseline, "")
 		if err != nil {
@@ -114,11 +128,6 @@ func (s *session) baseline(reading *keycloak.Reading) (*normal.Baseline, plan.Ke
 	}
 	chosen.Version = cmp.Or(chosen.Version, adopt.Minor(baseline.Version))
 	return baseline, chosen, nil
-}
-
-// versionIsStated reports whether the baseline is known before the server is read.
-func (s *session) versionIsStated() bool {
-	return s.options.Baseline != "" || s.config.Keycloak != ""
 }
 
 func versionOf(reading *keycloak.Reading) plan.Keycloak {

@@ -57,6 +57,11 @@ const (
 	ByConfigCLI          Filler = "config-cli"
 )
 
+// ViaConfigCLI reports whether keycloak-config-cli, and not Keycloak's own import, reads the realm file.
+func (c *Config) ViaConfigCLI() bool {
+	return c.Placeholders == ByConfigCLI || c.Delivery.Mode == "config-cli"
+}
+
 // Form returns how a placeholder is spelled for this filler.
 func (f Filler) Form() realm.Form {
 	switch f {

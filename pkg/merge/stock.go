@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"realmsync/pkg/declare"
 	"realmsync/pkg/realm"
 	"realmsync/pkg/realm/normal"
 )
@@ -53,7 +52,7 @@ func majorMinor(version string) (major, minor int) {
 func (m *merger) placeScopes() (fromKey, intoKey string, suppressed bool) {
 	major, minor := majorMinor(m.config.Keycloak)
 	// keycloak-config-cli adds scopes to a realm that has its built-in ones, and does not read the legacy key.
-	byConfigCLI := m.config.Placeholders == declare.ByConfigCLI || m.config.Delivery.Mode == "config-cli"
+	byConfigCLI := m.config.ViaConfigCLI()
 	heedsAttribute := byConfigCLI || major == 0 || major > 26 || major == 26 && minor >= 6
 	asksForBuiltIn := m.from.Object("attributes").Bool(keepBuiltInScopes)
 	allManaged := func(key string) bool {
@@ -121,7 +120,7 @@ func (m *merger) storeScopes(list []any) {
 	setList(m.into, s.intoKey, list)
 	switch had, has := m.from.Has(scopesKey), m.into.Has(scopesKey); {
 	case has && !had:
-		if m.config.Keycloak == "" {
+		if m.config.Keycloak == "" && !m.config.ViaConfigCLI() {
 			m.problems.Add(m.config.Position(), "the way to add a realm's first client scope depends on the server's version", "state it, such as `keycloak: \"26.6\"`")
 		}
 		m.into["attributes"] = m.from.Object("attributes").With(keepBuiltInScopes, "true")

@@ -27,6 +27,7 @@ type Baseline struct {
 	adminPermissions realm.Object // the client that switching on admin permissions makes
 	eventTypes       []any        // the user events that are saved by default
 	componentKeys    realm.Object // by provider id: the settings that the admin API shows
+	scopeRule        scopeRule
 }
 
 // recording is an embedded baseline, which is decoded when it is first needed.
@@ -174,7 +175,7 @@ func (b *Baseline) StockScopes() []realm.Object {
 
 // ImportsLike reports whether two recorded baselines make the same of any file.
 func (b *Baseline) ImportsLike(other *Baseline) bool {
-	return b.Version == other.Version && b.rules == other.rules
+	return b.Version == other.Version && b.rules == other.rules && b.scopeRule == other.scopeRule
 }
 
 func (b *Baseline) since(major, minor, patch int) bool {

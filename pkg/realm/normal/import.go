@@ -27,13 +27,14 @@ type importer struct {
 	dropped []DroppedLink
 
 	statesScopes bool // the file has the key clientScopes
+	keepsScopes  bool // it gets the built-in scopes even so
 	defaultRole  realm.Object
 }
 
 func newImporter(b *Baseline, document realm.Object) *importer {
-	statesScopes := document.Has("clientScopes")
+	statesScopes, keepsScopes := document.Has("clientScopes"), b.keepsStockScopes(document)
 	renameLegacyKeys(document)
-	im := &importer{draft: newDraft(b, document), statesScopes: statesScopes}
+	im := &importer{draft: newDraft(b, document), statesScopes: statesScopes, keepsScopes: keepsScopes}
 	im.stock = b.emptyRealm(im.name)
 	return im
 }
@@ -52,7 +53,7 @@ func (im *importer) run() {
 	im.makeDefaultRole()
 	early := im.makeStockClients(statesManagement)
 	im.makeOfflineAccess()
-	if !im.statesScopes || im.baseline.since(26, 6, 0) && im.document.Object("attributes").Bool(createStockScopes) {
+	if !im.statesScopes || im.keepsScopes {
 		im.makeStockScopes()
 		for _, client := range early {
 			im.linkRealmDefaults(client)

@@ -64,9 +64,8 @@ func (b *Baseline) File(document realm.Object, vars map[string]string) *Realm {
 // Live returns a reading of a server in normal form. It does not change the reading.
 func (b *Baseline) Live(reading realm.Object, gaps []realm.Gap) *Realm {
 	d := newDraft(b, reading.With(ExportKey, nil).Clone())
-	byConfigCLI := d.hasConfigCLITraces()
 	r := d.finish()
-	r.Live, r.Gaps, r.byConfigCLI = true, gaps, byConfigCLI
+	r.Live, r.Gaps, r.byConfigCLI = true, gaps, hasConfigCLITraces(reading)
 	r.MasksSecrets = reading.Has(ExportKey) || b.since(26, 8, 0) && !r.ShowsSomeSecret()
 	return r
 }

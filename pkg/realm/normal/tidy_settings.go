@@ -8,13 +8,6 @@ import (
 	"realmsync/pkg/realm"
 )
 
-// configCLIPrefix begins the attributes in which keycloak-config-cli keeps its state.
-const configCLIPrefix = "de.adorsys.keycloak.config."
-
-func (d *draft) hasConfigCLITraces() bool {
-	return slices.ContainsFunc(d.document.Object("attributes").Keys(), func(name string) bool { return strings.HasPrefix(name, configCLIPrefix) })
-}
-
 func (d *draft) tidySettings() {
 	settings := d.document
 	drop(settings, "keycloakVersion", "otpSupportedApplications", "passwordCredentialGrantAllowed", "userCacheEnabled",
