@@ -120,10 +120,18 @@ func residentTree(pid string) (size int64) {
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
-			size += residentTree(child)
+			// Until a child starts its own program, it shares this one's memory.
+			if program(child) != program(pid) {
+				size += residentTree(child)
+			}
 		}
 	}
 	return size + pages*int64(os.Getpagesize())
+}
+
+func program(pid string) string {
+	path, _ := os.Readlink("/proc/" + pid + "/exe")
+	return path
 }
 
 func peakMemory(state *os.ProcessState) int64 {
