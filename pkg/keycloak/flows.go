@@ -35,7 +35,7 @@ func (r *reader) readFlows() {
 			asked[r.at("/authentication/flows/%s", flow.Text("id"))] = true
 			add(r.reading.Realm, "authenticationFlows", flow)
 			if slices.ContainsFunc(flow.Objects("authenticationExecutions"), leadsOn) {
-				r.executions(flow.Text("alias"), follow)
+				r.executions(flow.Text("alias"), follow).mayBeAbsent("") // checkFlows notes what a 404 hides
 			}
 		}
 	})
@@ -48,7 +48,7 @@ func (r *reader) readFlows() {
 		r.object(viewRealm, r.at("/authentication/executions/%s", executions[0].Text("id")), func(execution realm.Object) {
 			once("authenticationFlows", r.at("/authentication/flows/%s", execution.Text("parentFlow")))
 		})
-	})
+	}).mayBeAbsent("Flow not found")
 	r.list(viewRealm, r.at("/authentication/required-actions"), func(actions []realm.Object) { r.set("requiredActions", realm.ListOf(actions)) })
 }
 
@@ -56,9 +56,9 @@ func leadsOn(execution realm.Object) bool {
 	return execution.Has("flowAlias") || execution.Has("authenticatorConfig")
 }
 
-// executions lists a flow's steps at every depth. What a 404 hides is noted by checkFlows.
-func (r *reader) executions(alias string, then func([]realm.Object)) {
-	r.list(viewRealm, r.at("/authentication/flows/%s/executions", alias), then).mayBeAbsent("")
+// executions lists a flow's steps at every depth.
+func (r *reader) executions(alias string, then func([]realm.Object)) *request {
+	return r.list(viewRealm, r.at("/authentication/flows/%s/executions", alias), then)
 }
 
 // checkFlows sorts flows and configurations, and notes those that are named and were not shown.
