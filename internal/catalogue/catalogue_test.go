@@ -104,6 +104,9 @@ func (e *estate) reimport(t *testing.T, file []byte) {
 		t.Errorf("the file drifts from its own import: %s", change)
 	}
 	for _, change := range diff.Compare(before, e.live(), nil).Changes {
+		if change.Kind == realm.KindGroup && slices.Equal(change.Path, []string{"description"}) && strings.HasPrefix(e.server.Version, "26.4.") {
+			continue // that version's import drops it, whatever the file says
+		}
 		t.Errorf("the file imports to another realm: %s", catalogue.Describe(change))
 	}
 }

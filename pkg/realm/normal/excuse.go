@@ -57,6 +57,9 @@ func Excused(kind string, path []string, stated, live Side) (Excuse, bool) {
 		return Excuse{}, true
 	}
 	switch kind {
+	case realm.KindGroup:
+		// Before 26.6 the import drops a group's description, which the admin API stores.
+		return Excuse{}, path[0] == "description" && live.Value == nil && !stated.Realm.Live && !live.Realm.baseline.since(26, 6, 0)
 	case realm.KindUser:
 		return unseenOfUser(path, stated, live)
 	case realm.KindComponent:
