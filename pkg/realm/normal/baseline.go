@@ -178,8 +178,8 @@ func (b *Baseline) ImportsLike(other *Baseline) bool {
 	return b.Version == other.Version && b.rules == other.rules && b.scopeRule == other.scopeRule
 }
 
-func (b *Baseline) since(major, minor, patch int) bool {
-	return !b.rules.before(version{major, minor, patch})
+func (b *Baseline) since(release version) bool {
+	return !b.rules.before(release)
 }
 
 // emptyRealm returns a copy of the empty realm under another name.

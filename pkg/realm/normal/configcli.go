@@ -58,6 +58,6 @@ func (b *Baseline) keepsStockScopes(document realm.Object) bool {
 	case ifAsked:
 		return asks
 	default:
-		return asks && b.since(26, 6, 0)
+		return asks && b.since(version{26, 6, 0})
 	}
 }

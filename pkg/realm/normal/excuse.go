@@ -59,7 +59,7 @@ func Excused(kind string, path []string, stated, live Side) (Excuse, bool) {
 	switch kind {
 	case realm.KindGroup:
 		// Before 26.6 the import drops a group's description, which the admin API stores.
-		return Excuse{}, path[0] == "description" && live.Value == nil && !stated.Realm.Live && !live.Realm.baseline.since(26, 6, 0)
+		return Excuse{}, path[0] == "description" && live.Value == nil && !stated.Realm.Live && !live.Realm.baseline.since(version{26, 6, 0})
 	case realm.KindUser:
 		return unseenOfUser(path, stated, live)
 	case realm.KindComponent:

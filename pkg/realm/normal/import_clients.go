@@ -62,7 +62,7 @@ func (im *importer) fillClient(client realm.Object) {
 	if !client.Has("fullScopeAllowed") {
 		client["fullScopeAllowed"] = !client.Bool("consentRequired")
 	}
-	if client.Bool("publicClient") || client.Bool("bearerOnly") && !im.baseline.since(26, 7, 0) {
+	if client.Bool("publicClient") || client.Bool("bearerOnly") && !im.baseline.since(version{26, 7, 0}) {
 		delete(client, "secret")
 	}
 	if client.Has("authorizationSettings") {

@@ -66,7 +66,7 @@ func (b *Baseline) Live(reading realm.Object, gaps []realm.Gap) *Realm {
 	d := newDraft(b, reading.With(ExportKey, nil).Clone())
 	r := d.finish()
 	r.Live, r.Gaps, r.byConfigCLI = true, gaps, hasConfigCLITraces(reading)
-	r.MasksSecrets = reading.Has(ExportKey) || b.since(26, 8, 0) && !r.ShowsSomeSecret()
+	r.MasksSecrets = reading.Has(ExportKey) || b.since(version{26, 8, 0}) && !r.ShowsSomeSecret()
 	return r
 }
 
