@@ -20,7 +20,7 @@ import (
 // hostileNames would run, or change, if a format took them for anything but text.
 var hostileNames = []string{
 	"=cmd()", "+1+1", "-2", "@SUM(A1)", " =1", "a;=cmd()", "_x0041_", "007", "Zoë 東京", `"quoted", twice`,
-	`<script>window.hacked=1</script>`, `"><img src="//127.0.0.1:1/x" onerror="window.hacked=1">`, `</title></svg><b>`,
+	`<script>window.hacked=1</script>`, `"><img src="missing.png" onerror="window.hacked=1">`, `</title></svg><b>`,
 }
 
 // sampleReview has an agent for each name. Each calls the next, and holds a resource of the same name.
