@@ -157,7 +157,7 @@ func (s *session) judgedBy(file *realmfile.File, reading *keycloak.Reading) (*no
 	if baseline.Note != "" {
 		subject.Notes = append(subject.Notes, baseline.Note)
 	}
-	if reading != nil && s.options.Baseline == "" && !plan.Incomplete(reading.Gaps) {
+	if reading != nil && s.config.Keycloak != "" && s.options.Baseline == "" && !plan.Incomplete(reading.Gaps) {
 		// The best fit cannot tell a version that is newer than any baseline.
 		if live := versionOf(reading); adopt.Minor(live.Version) != adopt.Minor(chosen.Version) && (reading.Version != "" || baseline.Note == "") {
 			subject.Notes = append(subject.Notes, fmt.Sprintf("%s says Keycloak %s, but by %s it is %s. What differs between the two shows as drift: correct the version.",
