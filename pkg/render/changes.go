@@ -34,10 +34,14 @@ var (
 	forLive  = wording{"is live, and not in git", "is in git, and not live", "live only", "in git only", "%s in git, %s live"}
 )
 
+func byObject(changes []plan.Change) [][]plan.Change {
+	return runs(changes, func(a, b plan.Change) bool { return a.Ref == b.Ref })
+}
+
 // changeList groups changes by their object.
 func changeList(changes []plan.Change, words wording) List {
 	var list List
-	groups := runs(changes, func(a, b plan.Change) bool { return a.Ref == b.Ref })
+	groups := byObject(changes)
 	for _, group := range groups[:min(len(groups), objectsShown)] {
 		first := group[0]
 		item := Item{Mark: Tilde, Line: Line{Code(first.Ref.String())}}

@@ -54,7 +54,7 @@ func ApplyMessage(p *plan.Plan) Message {
 // PullMessage lists what is accepted, and who made it.
 func PullMessage(p *plan.Pulled) Message {
 	subject := "Accept " + Count(len(p.Changes), "live change")
-	if objects := runs(p.Changes, func(a, b plan.Change) bool { return a.Ref == b.Ref }); len(objects) == 1 && isPlain(objects[0][0].Ref.String()) {
+	if objects := byObject(p.Changes); len(objects) == 1 && isPlain(objects[0][0].Ref.String()) {
 		subject += " to " + objects[0][0].Ref.String()
 	}
 	return Message{Subject: subject, Items: changeLines(p.Changes)}
@@ -105,7 +105,7 @@ func subjectLine(changes []plan.Change, nameOf func(string) string, fallback str
 	case subject != "" && plain && len(subject) <= subjectLength:
 		return strings.ToUpper(subject[:1]) + subject[1:]
 	case len(changes) > 0:
-		return "Update " + Count(len(runs(changes, func(a, b plan.Change) bool { return a.Ref == b.Ref })), "object") + " of the realm"
+		return "Update " + Count(len(byObject(changes)), "object") + " of the realm"
 	}
 	return fallback
 }

@@ -82,7 +82,7 @@ func planVerdict(p *plan.Plan) Line {
 // actionCounts counts objects: "1 to add, 2 to change".
 func actionCounts(changes []plan.Change) string {
 	counts := map[diff.Action]int{}
-	for _, group := range runs(changes, func(a, b plan.Change) bool { return a.Ref == b.Ref }) {
+	for _, group := range byObject(changes) {
 		counts[group[0].Action]++
 	}
 	var parts []string
