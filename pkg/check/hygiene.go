@@ -27,7 +27,7 @@ func settingRules(kind string, condition func(realm.Object) bool, table []settin
 			path := strings.Split(row.path, "/")
 			for _, entry := range s.byKind[kind] {
 				value := realm.Text(entry.Object.At(path))
-				if condition(entry.Object) && row.unsafe(value, entry.Object) && !isOpen(value) && !s.isStock(entry.Ref, path...) {
+				if condition(entry.Object) && row.unsafe(value, entry.Object) && !realm.HasVariable(value) && !s.isStock(entry.Ref, path...) {
 					s.report(Finding{Object: entry.Ref, path: path, Message: asMessage(row.summary)})
 				}
 			}

@@ -94,7 +94,7 @@ func (s *scan) judgeRedirect(client realm.Entry, uri string) {
 	switch {
 	case !wild:
 	case !hasScheme && slices.ContainsFunc([]string{"https://", "http://"}, func(scheme string) bool { return strings.HasPrefix(scheme, prefix) }),
-		isWeb && !hasPath && !strings.Contains(authority, ":") && !isOpen(authority):
+		isWeb && !hasPath && !strings.Contains(authority, ":") && !realm.HasVariable(authority):
 		report("", "", "the redirect URI %s matches other hosts")
 		return
 	case isSAML(client.Object):
@@ -102,7 +102,7 @@ func (s *scan) judgeRedirect(client realm.Entry, uri string) {
 	default:
 		report(redirectWildcard, "", "the redirect URI %s has a wildcard")
 	}
-	if host := (&url.URL{Host: authority}).Hostname(); scheme == "http" && !isLoopback(host) && !isOpen(authority) {
+	if host := (&url.URL{Host: authority}).Hostname(); scheme == "http" && !isLoopback(host) && !realm.HasVariable(authority) {
 		report(redirectHTTP, "", "the redirect URI %s is not encrypted")
 	}
 }
@@ -139,7 +139,7 @@ func findOriginFaults(s *scan) {
 			switch {
 			case origin == "*":
 				f.Message = "any site may read its responses"
-			case origin != "+" && !isOpen(origin) && (!hasScheme || strings.Contains(rest, "/")):
+			case origin != "+" && !realm.HasVariable(origin) && (!hasScheme || strings.Contains(rest, "/")):
 				f.Code, f.Message = originInvalid, f.Subject+" is no origin, and never matches"
 			default:
 				continue

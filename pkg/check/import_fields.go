@@ -49,7 +49,7 @@ func findFieldFaults(s *scan) {
 		text := strings.Join(component.Object.Object("config").Texts(realm.UserProfileKey), "")
 		if profile, err := realm.Decode([]byte(text)); err == nil {
 			s.readAs("UPConfig", profile, at)
-		} else if strings.TrimSpace(text) != "" && !isOpen(text) {
+		} else if strings.TrimSpace(text) != "" && !realm.HasVariable(text) {
 			s.fault(wrongType, at, "the user profile is not valid JSON", "")
 		}
 	}
@@ -127,7 +127,7 @@ func scalarFits(kind string, value any) bool {
 	case kind == "string" || sole:
 		return true
 	case kind == "boolean":
-		return isNumber && !strings.ContainsAny(text, ".eE") || isOpen(text) ||
+		return isNumber && !strings.ContainsAny(text, ".eE") || realm.HasVariable(text) ||
 			slices.Contains([]string{"", "null", "true", "True", "TRUE", "false", "False", "FALSE"}, text)
 	case kind == "int" || kind == "long":
 		bits := map[string]int{"int": 32, "long": 64}[kind]
@@ -135,7 +135,7 @@ func scalarFits(kind string, value any) bool {
 			return math.Abs(size+0.5) < math.Ldexp(1, bits-1)
 		}
 		_, err := strconv.ParseInt(text, 10, bits)
-		return isText && (err == nil || text == "" || text == "null" || isOpen(text))
+		return isText && (err == nil || text == "" || text == "null" || realm.HasVariable(text))
 	case kind[0] == '=':
 		return slices.Contains(strings.Split(kind[1:], "|"), text)
 	}
@@ -166,11 +166,6 @@ func fieldName(at realm.Path) string {
 		}
 	}
 	return "the realm"
-}
-
-// isOpen reports whether a text has a variable in it, so that its final value is not known.
-func isOpen(text string) bool {
-	return slices.ContainsFunc(realm.Placeholders(text), func(p realm.Placeholder) bool { return !p.KeycloakOwn() })
 }
 
 // suggest returns a fix that names the likely word, or "" for the rule's own.

@@ -98,7 +98,7 @@ func findLongValues(s *scan) {
 	limit := func(value any, at realm.Path, length int) {
 		eachScalar(value, at, func(value any, at realm.Path) {
 			tooMany := func(text string) bool {
-				return len(text) > length && len(utf16.Encode([]rune(text))) > length && !isOpen(text)
+				return len(text) > length && len(utf16.Encode([]rune(text))) > length && !realm.HasVariable(text)
 			}
 			if holds(value, tooMany) {
 				s.reportAt(at, Finding{Message: fmt.Sprintf("%s is longer than %d characters", fieldName(at), length)})
@@ -176,7 +176,7 @@ func findUnknownProviders(s *scan) {
 }
 
 func (s *scan) requireProvider(family, id string, at realm.Path, strict bool) {
-	if id == "" || s.schema.provides(family, id) || isOpen(id) {
+	if id == "" || s.schema.provides(family, id) || realm.HasVariable(id) {
 		return
 	}
 	f := Finding{Message: fmt.Sprintf("Keycloak 26.%d ships no %s %q", s.schema.minor, family, id)}

@@ -30,7 +30,7 @@ func (n *names) add(list ...string) {
 	}
 	for _, name := range list {
 		if name != "" {
-			n.has[name], n.open = true, n.open || isOpen(name)
+			n.has[name], n.open = true, n.open || realm.HasVariable(name)
 		}
 	}
 }
@@ -38,7 +38,7 @@ func (n *names) add(list ...string) {
 func (n names) list() []string { return slices.Collect(maps.Keys(n.has)) }
 
 // lacks reports whether the name is surely not in the set.
-func (n names) lacks(name string) bool { return !n.has[name] && !n.open && !isOpen(name) }
+func (n names) lacks(name string) bool { return !n.has[name] && !n.open && !realm.HasVariable(name) }
 
 // An inventory holds the names in a realm.
 type inventory struct {

@@ -53,7 +53,7 @@ func (s *scan) validateClient(client node) {
 				text = strings.NewReplacer("{", "", "}", "").Replace(text)
 			}
 			for uri := range strings.SplitSeq(text, "##") {
-				if why := field.fault(uri); why != "" && !isOpen(realm.Text(value)) {
+				if why := field.fault(uri); why != "" && !realm.HasVariable(realm.Text(value)) {
 					s.fault(invalidValue, at, name+" "+why, "")
 				}
 			}
@@ -160,11 +160,11 @@ func (s *scan) validateIdentityProvider(config node, providerID string) {
 	if providerID == "saml" || providerURLs[providerID] == nil {
 		return
 	}
-	if config.Bool("pkceEnabled") && !slices.Contains([]string{"S256", "plain"}, config.Text("pkceMethod")) && !isOpen(config.Text("pkceMethod")) {
+	if config.Bool("pkceEnabled") && !slices.Contains([]string{"S256", "plain"}, config.Text("pkceMethod")) && !realm.HasVariable(config.Text("pkceMethod")) {
 		s.fault(invalidValue, config.at.Key("pkceMethod"), "pkceMethod must be S256 or plain", "")
 	}
 	key := "publicKeySignatureVerifier"
-	if config.Bool("useJwksUrl") || isOpen(config.Text("useJwksUrl")) {
+	if config.Bool("useJwksUrl") || realm.HasVariable(config.Text("useJwksUrl")) {
 		key = "jwksUrl"
 	}
 	if config.Bool("validateSignature") && config.Text(key) == "" && providerID != "oauth2" && s.schema.minor >= 6 {

@@ -39,7 +39,7 @@ func findInvalidValues(s *scan) {
 // refuse reports the field if its text is known and bad.
 func (s *scan) refuse(n node, field, why string, bad func(string) bool) {
 	for i, text := range n.Texts(field) {
-		if !isOpen(text) && bad(text) {
+		if !realm.HasVariable(text) && bad(text) {
 			s.fault(invalidValue, n.at.Key(field).Index(i), field+" "+why, "")
 		}
 	}
@@ -98,7 +98,7 @@ func (s *scan) validateRealm(top node) {
 func passwordRules(document realm.Object) map[string]string {
 	rules := map[string]string{}
 	for rule := range strings.SplitSeq(document.Text("passwordPolicy"), " and ") {
-		if rule = strings.TrimSpace(rule); rule != "" && !isOpen(rule) {
+		if rule = strings.TrimSpace(rule); rule != "" && !realm.HasVariable(rule) {
 			name, argument, _ := strings.Cut(rule, "(")
 			rules[strings.TrimSpace(name)] = argument[:max(0, len(argument)-1)]
 		}
@@ -137,7 +137,7 @@ func (s *scan) validatePasswords(top node) {
 		for _, credential := range user.children("credentials") {
 			broken := ""
 			holds(credential.Object["value"], func(password string) bool {
-				if password != "" && !isOpen(password) {
+				if password != "" && !realm.HasVariable(password) {
 					broken = brokenPasswordRule(rules, password, user.Object)
 				}
 				return false

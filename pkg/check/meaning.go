@@ -34,7 +34,7 @@ func findIgnoredFields(s *scan) {
 			"List the roles as composites of the default role, under roles.realm.")
 	}
 	for _, client := range top.children("clients") {
-		if client.Has("authorizationSettings") && !client.Bool("authorizationServicesEnabled") && !isOpen(client.Text("authorizationServicesEnabled")) {
+		if client.Has("authorizationSettings") && !client.Bool("authorizationServicesEnabled") && !realm.HasVariable(client.Text("authorizationServicesEnabled")) {
 			s.fault(ignoredField, client.at.Key("authorizationSettings"), "authorizationSettings is ignored while authorization is off",
 				`Add "authorizationServicesEnabled": true, or remove the settings.`)
 		}
@@ -47,7 +47,7 @@ func findFileNameMismatch(s *scan) {
 		name = path.Base(s.File.Name)
 	}
 	named, ok := strings.CutSuffix(name, "-realm.json")
-	if held := s.File.Realm.Text("realm"); ok && named != held && !isOpen(held) && !s.viaConfigCLI {
+	if held := s.File.Realm.Text("realm"); ok && named != held && !realm.HasVariable(held) && !s.viaConfigCLI {
 		s.fault(s.running, realm.Path{"realm"}, fmt.Sprintf("%s holds the realm %q, and start-up import expects %q in it", name, held, named),
 			fmt.Sprintf("Name it %s-realm.json, or anything that does not end in -realm.json.", held))
 	}
@@ -59,7 +59,7 @@ func findDroppedScopes(s *scan) {
 	}
 	existing := inventoryOf(s.Realm.Object).scopes
 	for _, link := range s.Realm.Dropped {
-		if s.Realm.BuiltIn(link.Ref) && link.Kind == realm.KindClient || isOpen(link.Scope) {
+		if s.Realm.BuiltIn(link.Ref) && link.Kind == realm.KindClient || realm.HasVariable(link.Scope) {
 			continue
 		}
 		f := Finding{Object: link.Ref, Subject: link.Scope, path: []string{link.Field, link.Scope},

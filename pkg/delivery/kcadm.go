@@ -3,7 +3,6 @@ package delivery
 import (
 	"encoding/json"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -24,7 +23,7 @@ func (k kcadm) making(change diff.Change) string {
 	// Such text would reach Keycloak as it is printed: escaped, masked, or with its placeholders unfilled.
 	text := change.Place() + command
 	if strings.ContainsFunc(command, func(r rune) bool { return !unicode.IsPrint(r) }) || strings.Contains(text, realm.Mask) ||
-		slices.ContainsFunc(realm.Placeholders(text), func(p realm.Placeholder) bool { return !p.KeycloakOwn() }) {
+		realm.HasVariable(text) {
 		return ""
 	}
 	return command

@@ -140,7 +140,7 @@ func (e *editor) delete(ref realm.Ref) {
 	case !stated:
 		e.leaveOutBuiltIn(ref)
 		return
-	case hasPlaceholder(ref.Name):
+	case realm.HasVariable(ref.Name):
 		e.refusal = holdsPlaceholder
 		return
 	case ref.Kind == realm.KindLocalization:

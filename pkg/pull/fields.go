@@ -17,7 +17,7 @@ const (
 // edit makes a change at a path of names in a stated object. implied is that object as the import makes it.
 func (e *editor) edit(object, implied realm.Object, path []string, t task) {
 	key := path[0]
-	if text, isText := object[key].(string); isText && hasPlaceholder(text) {
+	if text, isText := object[key].(string); isText && realm.HasVariable(text) {
 		e.refusal = holdsPlaceholder
 		return
 	}
@@ -60,7 +60,7 @@ func sameNames(t task) bool {
 func (e *editor) set(object realm.Object, key string, t task) {
 	_, wasText := t.Before.(string)
 	switch {
-	case t.After != nil && anyText(object[key], hasPlaceholder):
+	case t.After != nil && anyText(object[key], realm.HasVariable):
 		e.refusal = holdsPlaceholder
 	case holdsSecret(t.After):
 		e.setSecret(object, key, t)
@@ -68,7 +68,7 @@ func (e *editor) set(object realm.Object, key string, t task) {
 		object[key] = realm.Object{}
 	case t.After != nil:
 		object[key] = e.written(t.After)
-	case key != authorization && anyText(object[key], hasPlaceholder):
+	case key != authorization && anyText(object[key], realm.HasVariable):
 		e.refusal = holdsPlaceholder
 	case object.Has(key) || !wasText:
 		delete(object, key)
@@ -94,8 +94,8 @@ func (e *editor) editList(object realm.Object, key string, implied []any, path [
 	}
 	i := find(list, path[0])
 	switch {
-	case i < 0 && slices.ContainsFunc(list, func(item any) bool { return hasPlaceholder(realm.ItemName(item)) }),
-		i >= 0 && len(path) == 1 && hasPlaceholder(path[0]):
+	case i < 0 && slices.ContainsFunc(list, func(item any) bool { return realm.HasVariable(realm.ItemName(item)) }),
+		i >= 0 && len(path) == 1 && realm.HasVariable(path[0]):
 		e.refusal = holdsPlaceholder
 	case i < 0 && len(path) > 1 && impliedItem != nil:
 		object[key] = append(list, e.written(impliedItem))

@@ -56,7 +56,7 @@ func (e *editor) updateMapping(t task) {
 		e.state(t.Ref) // the mapping comes with a built-in object
 		return
 	}
-	if t.After == nil && hasPlaceholder(role) {
+	if t.After == nil && realm.HasVariable(role) {
 		e.refusal = holdsPlaceholder
 		return
 	}
@@ -98,7 +98,7 @@ func (e *editor) updateProfile(t task) {
 	implied, components := e.implied[t.Key()].Object, child(e.document, "components")
 	profile := realm.UserProfile(e.document)
 	if profile == nil {
-		if anyText(components[realm.UserProfileProvider], hasPlaceholder) {
+		if anyText(components[realm.UserProfileProvider], realm.HasVariable) {
 			e.refusal = holdsPlaceholder
 			return
 		}

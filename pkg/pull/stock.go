@@ -136,7 +136,7 @@ func (e *editor) dropMirrors(t task) {
 	for name, value := range attributes {
 		suspect := strings.HasSuffix(name, t.Path[len(t.Path)-1]) || t.try > 0 && realm.Text(value) == realm.Text(t.Before)
 		if suspect && name != keepBuiltInScopes && value != "" && !e.current.Object.Object("attributes").Has(name) {
-			if delete(attributes, name); anyText(value, hasPlaceholder) {
+			if delete(attributes, name); anyText(value, realm.HasVariable) {
 				e.refusal = holdsPlaceholder
 			}
 		}

@@ -15,10 +15,6 @@ const (
 	clientSecret     = "it is a secret of the client, and a placeholder that is left unset would be one that anyone can guess"
 )
 
-func hasPlaceholder(text string) bool {
-	return slices.ContainsFunc(realm.Placeholders(text), func(p realm.Placeholder) bool { return !p.KeycloakOwn() })
-}
-
 // anyText reports whether a text in a value, at any depth, passes a test.
 func anyText(value any, test func(string) bool) bool {
 	switch value := value.(type) {

@@ -1,6 +1,9 @@
 package realm
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Form is the spelling of a placeholder, which tells who fills it.
 type Form string
@@ -127,4 +130,9 @@ func isVariableName(name string) bool {
 func SolePlaceholder(text string) (Placeholder, bool) {
 	p, ok := PlaceholderAt(text, 0)
 	return p, ok && p.End == len(text)
+}
+
+// HasVariable reports whether a text holds a placeholder that is not one of Keycloak's own, so that its value is unknown.
+func HasVariable(text string) bool {
+	return slices.ContainsFunc(Placeholders(text), func(p Placeholder) bool { return !p.KeycloakOwn() })
 }

@@ -147,7 +147,7 @@ func (im *importer) copyStockMappings(holder realm.Ref) {
 func (im *importer) importRealmDefaults(stated realm.Object, declared map[string]bool) {
 	for _, field := range []string{defaultScopesField, optionalScopeField} {
 		for _, name := range stated.Texts(field) {
-			if declared[name] || isUnresolved(name) {
+			if declared[name] || realm.HasVariable(name) {
 				add(im.document, field, name)
 			} else if !has(im.document, field, name) {
 				im.dropped = append(im.dropped, DroppedLink{realm.Ref{Kind: realm.KindRealm, Name: im.name}, field, name})

@@ -40,7 +40,7 @@ func (im *importer) importClient(client realm.Object) {
 		for _, name := range stated.Texts(field) {
 			switch {
 			case linked[name]:
-			case im.canLink(client, name) || isUnresolved(name):
+			case im.canLink(client, name) || realm.HasVariable(name):
 				links, linked[name] = append(links, name), true
 			default:
 				im.dropped = append(im.dropped, DroppedLink{clientRef(id), field, name})
@@ -76,7 +76,7 @@ func (im *importer) fillClient(client realm.Object) {
 	}
 	for _, uri := range client.Texts("redirectUris") {
 		origin := originOf(uri)
-		if isUnresolved(origin) {
+		if realm.HasVariable(origin) {
 			im.leaveUndecided(clientRef(client.Text("clientId")), realm.Unresolved, "they follow from redirectUris", "webOrigins")
 		} else if strings.HasPrefix(uri, "http") {
 			add(client, "webOrigins", origin)
@@ -144,7 +144,7 @@ func (im *importer) makeServiceAccounts(clients []realm.Object) {
 		if listed[id] {
 			continue
 		}
-		if isUnresolved(client.Text("serviceAccountsEnabled")) {
+		if realm.HasVariable(client.Text("serviceAccountsEnabled")) {
 			im.leaveUndecided(clientRef(id), realm.Unresolved, "it follows from serviceAccountsEnabled", realm.PartServiceAccount)
 			im.leaveUndecided(clientRef(id), realm.Unresolved, "it follows from serviceAccountsEnabled", defaultLinks, serviceAccountScope)
 		}

@@ -128,7 +128,7 @@ func (im *importer) importProviders() {
 	for _, user := range im.document.Objects("users") {
 		remove(user, "federatedIdentities", func(item any) bool {
 			link, _ := item.(realm.Object)
-			return providers.get(link.Text("identityProvider")) == nil && !isUnresolved(link.Text("identityProvider"))
+			return providers.get(link.Text("identityProvider")) == nil && !realm.HasVariable(link.Text("identityProvider"))
 		})
 	}
 	for _, provider := range providers.all() {

@@ -33,7 +33,7 @@ func renamed(document realm.Object, name string) realm.Object {
 
 // pathSegment writes a realm's name as Keycloak does in an address.
 func pathSegment(name string) string {
-	if isUnresolved(name) {
+	if realm.HasVariable(name) {
 		return name
 	}
 	return (&url.URL{Path: name}).EscapedPath()

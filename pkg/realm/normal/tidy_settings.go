@@ -69,7 +69,7 @@ func tidySMTP(settings realm.Object) {
 	smtp := settings.Object("smtpServer")
 	token := []string{"authTokenUrl", "authTokenScope", "authTokenClientId", "authTokenClientSecret"}
 	switch {
-	case isUnresolved(smtp.Text("auth") + smtp.Text("authType")):
+	case realm.HasVariable(smtp.Text("auth") + smtp.Text("authType")):
 	case !smtp.Bool("auth"):
 		drop(smtp, append(token, "user", "password", "authType")...)
 	case smtp["authType"] == "token":

@@ -150,11 +150,6 @@ func (v *variables) spelling(field, text string) string {
 	return v.replacer.Replace(text)
 }
 
-// isUnresolved reports whether a text still holds a placeholder that something would fill.
-func isUnresolved(text string) bool {
-	return slices.ContainsFunc(realm.Placeholders(text), func(p realm.Placeholder) bool { return !p.KeycloakOwn() })
-}
-
 // Fill returns a text with each placeholder filled that has a value or a default.
 func Fill(text string, vars map[string]string) string {
 	filled, _ := (&variables{values: vars}).expand(text)
