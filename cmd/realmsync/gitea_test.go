@@ -64,6 +64,16 @@ func (tm *team) publish(repo gittest.Repo, name string) {
 	}
 	repo.Git("remote", "add", "origin", tm.forge.CloneURL(tm.dev, "dev/"+name))
 	repo.Git("push", "-q", "-u", "origin", "main")
+	// Gitea works a push off in a queue. Until then it counts the repository as empty, and takes no pull requests.
+	tm.await("see the first push", func() bool { return !must(tm.dev.GetRepo("dev", name)).Empty })
+}
+
+func (tm *team) await(what string, done func() bool) {
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			tm.Fatal("Gitea does not " + what)
+		}
+	}
 }
 
 // deliver does what a restart with an empty database does.
@@ -109,12 +119,10 @@ func (tm *team) open(repository string) []*gitea.PullRequest {
 
 // merge waits for Gitea to find the pull request mergeable.
 func (tm *team) merge(repository string, pullRequest int64) {
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
-		if merged, _, _ := tm.dev.MergePullRequest("dev", repository, pullRequest, gitea.MergePullRequestOption{Style: gitea.MergeStyleMerge}); merged {
-			return
-		}
-	}
-	tm.Fatal("Gitea does not merge")
+	tm.await("merge", func() bool {
+		merged, _, _ := tm.dev.MergePullRequest("dev", repository, pullRequest, gitea.MergePullRequestOption{Style: gitea.MergeStyleMerge})
+		return merged
+	})
 }
 
 // push commits an agent's declaration to a branch.
@@ -194,6 +202,13 @@ func (tm *team) proposesElsewhere() {
 	agents.Git("clone", "-q", tm.forge.CloneURL(tm.bot, "dev/infra"), "../infra")
 	agents.Write("realmsync.yaml", strings.Replace(agents.Read("realmsync.yaml"), "configmap-realm.yaml", "../infra/realm.yaml", 1))
 	agents.Git("rm", "-q", "agents/refunds.yaml")
+
+	must(tm.dev.EditRepo("dev", "infra", gitea.EditRepoOption{HasPullRequests: new(false)}))
+	wantIn(tm.T, sh.expect(1, "apply", "--pr", "--root", ".."), "dev/infra takes no pull requests")
+	if branches := infra.Git("ls-remote", "--heads", "origin"); strings.Contains(branches, "realmsync/") {
+		tm.Errorf("a branch was pushed that can have no pull request:\n%s", branches)
+	}
+	must(tm.dev.EditRepo("dev", "infra", gitea.EditRepoOption{HasPullRequests: new(true)}))
 	wantIn(tm.T, sh.expect(0, "apply", "--pr", "--root", ".."), "/dev/infra/pulls/1", "remove refunds")
 	if open := tm.open("infra"); len(open) != 1 || !strings.Contains(open[0].Body, "**Removes** the client `refunds`") {
 		tm.Errorf("%d pull requests are open", len(open))

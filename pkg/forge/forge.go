@@ -48,6 +48,7 @@ func (j *Job) Open(repository string) (*Repository, error) {
 }
 
 // DefaultBranch returns the repository's default branch, and so shows that the token can see the repository.
+// It is the first call on the way to a pull request, and fails where the forge shows that there can be none.
 func (r *Repository) DefaultBranch(ctx context.Context) (string, error) {
 	return r.api.defaultBranch(ctx)
 }

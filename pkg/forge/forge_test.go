@@ -114,7 +114,7 @@ func TestTheTokenFollowsNoRedirect(t *testing.T) {
 }
 
 func TestErrorsNameTheCauseAndNeverTheToken(t *testing.T) {
-	for body, want := range map[string]string{`{"message": "token %s has expired"}`: "has expired", "<p>%s</p>": "403 Forbidden\n"} {
+	for body, want := range map[string]string{`{"message": "token %s has expired", "errors": null}`: "has expired\"\n", "<p>%s</p>": "403 Forbidden\n"} {
 		onEveryForge(t, func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, fmt.Sprintf(body, testToken), http.StatusForbidden)
 		}, func(t *testing.T, r *Repository) {
@@ -133,7 +133,7 @@ func TestOnlyWhatIsSafeToRepeatIsRetried(t *testing.T) {
 			w.Header().Set("Retry-After", "0")
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
-		fmt.Fprint(w, `{"default_branch": "trunk"}`)
+		fmt.Fprint(w, `{"default_branch": "trunk", "has_pull_requests": true}`)
 	}, func(t *testing.T, r *Repository) {
 		calls = 0
 		if branch, err := r.DefaultBranch(t.Context()); branch != "trunk" {

@@ -2,6 +2,7 @@ package forge
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"code.gitea.io/sdk/gitea"
@@ -49,8 +50,14 @@ func (g giteaAPI) account(ctx context.Context) (string, error) {
 
 func (g giteaAPI) defaultBranch(ctx context.Context) (string, error) {
 	repository, _, err := g.in(ctx).GetRepo(g.owner, g.name)
-	if err != nil {
+	// In these cases Gitea answers a bare 404 for pull requests, as it does for a token that may not see them.
+	switch {
+	case err != nil:
 		return "", err
+	case repository.Empty:
+		return "", fmt.Errorf("the forge counts %s as empty\n  fix: push a first commit, or run again if you just have", repository.FullName)
+	case repository.Mirror, !repository.HasPullRequests:
+		return "", fmt.Errorf("%s takes no pull requests\n  fix: turn them on in its settings, or for a mirror, use its source", repository.FullName)
 	}
 	return repository.DefaultBranch, nil
 }

@@ -65,13 +65,19 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // explanation returns the forge's own words, and nothing of any other body: a proxy's page may echo the request.
 func (t transport) explanation(body io.Reader) string {
-	var reply struct{ Message, Error, Errors json.RawMessage }
+	// A nil pointer stands for null too, which Gitea sends where it has no more to say.
+	var reply struct{ Message, Error, Errors *json.RawMessage }
 	if json.NewDecoder(io.LimitReader(body, 1<<16)).Decode(&reply) != nil {
 		return ""
 	}
-	words := strings.Join(strings.Fields(fmt.Sprintf("%s %s %s", reply.Message, reply.Error, reply.Errors)), " ")
-	if words == "" {
+	var words []string
+	for _, part := range []*json.RawMessage{reply.Message, reply.Error, reply.Errors} {
+		if part != nil {
+			words = append(words, strings.Fields(string(*part))...)
+		}
+	}
+	if len(words) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(", %.300s", strings.ReplaceAll(words, t.job.token, realm.Mask))
+	return fmt.Sprintf(", %.300s", strings.ReplaceAll(strings.Join(words, " "), t.job.token, realm.Mask))
 }
