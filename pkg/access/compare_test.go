@@ -17,13 +17,13 @@ func TestCompare(t *testing.T) {
 		want string
 	}{
 		"nothing": {func(r object) { client(r, "ventes")["description"] = "new" }, ""},
-		"a scope is linked": {func(r object) { push(client(r, "assistant"), "optionalClientScopes", "sales:read") }, `
+		"a scope is linked": {func(r object) { client(r, "assistant").Append("optionalClientScopes", "sales:read") }, `
 + assistant gains sales:read (client/assistant optionalClientScopes sales:read)
 assistant
 for sales, send scope=openid sales:read`},
 		"a new scope": {func(r object) {
-			push(r, "clientScopes", object{"name": "stock:read"})
-			push(client(r, "stock"), "optionalClientScopes", "stock:read")
+			r.Append("clientScopes", object{"name": "stock:read"})
+			client(r, "stock").Append("optionalClientScopes", "stock:read")
 		}, `
 + stock gains stock:read, for users and for itself (client/stock optionalClientScopes stock:read)
 assistant (through ventes → stock), chat (through assistant → ventes → stock) and ventes (through stock) now reach it
@@ -40,7 +40,7 @@ Breaks callers
 Breaks callers
 ! a request of assistant that still names ventes-audience fails whole, with invalid_scope (client/assistant optionalClientScopes ventes-audience)`},
 		"a mapper on a shared scope": {func(r object) {
-			push(named(r, "clientScopes", "ventes-audience"), "protocolMappers", mapper("extra", "audience", "included.custom.audience", "mcp-sales"))
+			named(r, "clientScopes", "ventes-audience").Append("protocolMappers", mapper("extra", "audience", "included.custom.audience", "mcp-sales"))
 		}, `
 + assistant gains the audience mcp-sales (client-scope/ventes-audience protocolMappers extra)
 + stock gains the audience mcp-sales, for users and for itself (client-scope/ventes-audience protocolMappers extra)
@@ -53,26 +53,27 @@ for sales, send scope=openid ventes-audience`},
 Side effects
 ! sales:write loses its last role gate (writer), and so opens to everyone (client-scope/sales:write scopeMappings)`},
 		"a gate comes": {func(r object) {
-			push(r, "scopeMappings", object{"clientScope": "sales:read", "roles": list{"manager"}})
+			r.Append("scopeMappings", object{"clientScope": "sales:read", "roles": list{"manager"}})
 		}, `
 - stock acting for itself no longer reaches sales:read through ventes
 Side effects
 ! sales:read now needs the role manager, and drops out of everyone else's tokens without an error (client-scope/sales:read scopeMappings)`},
-		"a user joins a group": {func(r object) { push(named(r, "users", "alice"), "groups", "/sales") }, `
+		"a user joins a group": {func(r object) { named(r, "users", "alice").Append("groups", "/sales") }, `
 + user alice gains sales:write, through /sales → manager → writer (user/alice groups /sales)`},
 		"a composite shrinks": {func(r object) { delete(named(r.Object("roles"), "realm", "manager"), "composites") }, `
 - holders of manager lose sales:write, through writer (role/manager composites realm writer)
 - members of /sales lose sales:write, through manager → writer (role/manager composites realm writer)
 - members of /sales/emea lose sales:write, through /sales → manager → writer (role/manager composites realm writer)
 - user bob loses sales:write, through /sales/emea → /sales → manager → writer (role/manager composites realm writer)`},
-		"a default group": {func(r object) { push(r, "defaultGroups", "/sales/emea") }, `
+		"a default group": {func(r object) { r.Append("defaultGroups", "/sales/emea") }, `
 + stock acting for itself now reaches sales:write through ventes
 + all new users gain sales:write, through /sales/emea → /sales → manager → writer (realm/shop defaultGroups /sales/emea)`},
 		"a service account gets roles": {func(r object) {
-			push(r, "users", object{
+			r.Append("users", object{
 				"username": "service-account-stock", "serviceAccountClientId": "stock",
 				"realmRoles": list{"writer"}, "clientRoles": object{"realm-management": list{"view-users"}},
 			})
+
 		}, `
 + stock acting for itself now reaches sales:write through ventes
 + user service-account-stock gains 1 admin role (realm-management/view-users) (client/stock serviceAccount clientRoles realm-management view-users)`},
@@ -99,7 +100,7 @@ stock2
 for ventes, send scope=openid ventes-audience
 ventes
 accept calls whose azp is stock2`},
-		"an unknown mapper": {func(r object) { push(client(r, "chat"), "protocolMappers", mapper("js", "script-based-protocol")) }, `
+		"an unknown mapper": {func(r object) { client(r, "chat").Append("protocolMappers", mapper("js", "script-based-protocol")) }, `
 No client gains or loses a scope, an audience or a call.
 Side effects
 ! tokens cannot be predicted: the mapper js of client/chat has the type oidc-script-based-protocol-mapper, which realmsync does not model (client/chat protocolMappers js)`},
@@ -135,28 +136,28 @@ func told(before, after object) string {
 func TestCompareFromAnotherStart(t *testing.T) {
 	t.Run("a lost right is still reached", func(t *testing.T) {
 		before := shop()
-		push(named(before, "clients", "assistant"), "defaultClientScopes", "sales:read")
+		named(before, "clients", "assistant").Append("defaultClientScopes", "sales:read")
 		equal(t, "- assistant loses sales:read (client/assistant defaultClientScopes sales:read)\nit still reaches it through ventes", told(before, shop()))
 	})
 	t.Run("claims are lost", func(t *testing.T) {
 		before := shop()
-		push(named(before, "clients", "ventes"), "protocolMappers", mapper("number", "usermodel-attribute", "claim.name", "employee.number"))
+		named(before, "clients", "ventes").Append("protocolMappers", mapper("number", "usermodel-attribute", "claim.name", "employee.number"))
 		contains(t, told(before, shop()), "! the tokens of ventes lose 1 claim: employee (client/ventes protocolMappers number)")
 	})
 	t.Run("a wildcard grows", func(t *testing.T) {
 		before := shop()
-		push(named(before, "clients", "assistant"), "optionalClientScopes", "stock-audience")
+		named(before, "clients", "assistant").Append("optionalClientScopes", "stock-audience")
 		after := before.Clone()
-		push(after, "clients", named(after, "clients", "stock").With("clientId", "new"))
-		push(after, "clientScopes", audienceScope("new"))
-		push(named(after, "clients", "assistant"), "optionalClientScopes", "new-audience")
+		after.Append("clients", named(after, "clients", "stock").With("clientId", "new"))
+		after.Append("clientScopes", audienceScope("new"))
+		named(after, "clients", "assistant").Append("optionalClientScopes", "new-audience")
 		contains(t, told(before, after), `! new is new, and callers of every agent ("*") can call it: assistant`)
 	})
 	t.Run("a gate is passed by", func(t *testing.T) {
 		before := shop()
-		push(before, "scopeMappings", object{"clientScope": "mcp-sales-audience", "roles": list{"writer"}})
+		before.Append("scopeMappings", object{"clientScope": "mcp-sales-audience", "roles": list{"writer"}})
 		after := before.Clone()
-		push(named(after, "clients", "ventes"), "protocolMappers", mapper("open", "audience", "included.custom.audience", "mcp-sales"))
+		named(after, "clients", "ventes").Append("protocolMappers", mapper("open", "audience", "included.custom.audience", "mcp-sales"))
 		contains(t, told(before, after), "+ ventes gains the audience mcp-sales (client/ventes protocolMappers open)")
 	})
 	t.Run("downscoping begins", func(t *testing.T) {

@@ -16,9 +16,9 @@ func TestDocumentedFacts(t *testing.T) {
 	server, name := kctest.Shared(t), kctest.UniqueName("facts")
 	document := shop().With("realm", name)
 	stock := named(document, "clients", "stock")
-	push(stock, "optionalClientScopes", "mcp-sales-audience", "stock:read")
-	push(stock, "defaultClientScopes", "sales:read")
-	push(document, "clientScopes", object{"name": "stock:read", "protocol": "openid-connect"})
+	stock.Append("optionalClientScopes", "mcp-sales-audience", "stock:read")
+	stock.Append("defaultClientScopes", "sales:read")
+	document.Append("clientScopes", object{"name": "stock:read", "protocol": "openid-connect"})
 	server.Import(t, name, document)
 	issuer, client := server.Issuer(t, name), kctest.Client{ID: "stock", Secret: "stock"}
 	own := issuer.ClientCredentials(client, "")

@@ -61,8 +61,6 @@ func named(document object, key, name string) object {
 	return items[slices.IndexFunc(items, func(item object) bool { return realm.ItemName(item) == name })]
 }
 
-func push(holder object, key string, items ...any) { holder[key] = append(holder.List(key), items...) }
-
 func drop(holder object, key, name string) {
 	holder[key] = slices.DeleteFunc(holder.List(key), func(item any) bool { return realm.ItemName(item) == name })
 }

@@ -8,7 +8,7 @@ import (
 
 func TestWhatIsNotUnderstoodIsUnknown(t *testing.T) {
 	withMappers := func(mappers ...any) func(object) {
-		return func(r object) { push(named(r, "clients", "stock"), "protocolMappers", mappers...) }
+		return func(r object) { named(r, "clients", "stock").Append("protocolMappers", mappers...) }
 	}
 	for want, edit := range map[string]func(r object){
 		"has the type oidc-script-based-protocol-mapper": withMappers(mapper("js", "script-based-protocol")),
@@ -32,7 +32,7 @@ func TestWhatIsNotUnderstoodIsUnknown(t *testing.T) {
 
 func TestWhatDoesNotApplyLeavesNoDoubt(t *testing.T) {
 	document := withPolicy(shop(), "custom-executor", object{"condition": "client-access-type", "configuration": object{"type": list{"public"}}})
-	push(named(document, "clientScopes", "ventes-audience"), "protocolMappers", mapper("js", "script-based-protocol"))
+	named(document, "clientScopes", "ventes-audience").Append("protocolMappers", mapper("js", "script-based-protocol"))
 	equal(t, access.Granted, access.New(document, nil).Predict(access.Request{Grant: access.ClientCredentials, Client: "stock"}).Outcome)
 }
 

@@ -133,14 +133,15 @@ func estate(agents int, calls func(i, j int) bool) object {
 				optional = append(optional, audienceScopes[j])
 			}
 		}
-		push(document, "clients", object{
+		document.Append("clients", object{
 			"clientId": id, "serviceAccountsEnabled": i%2 == 0, "optionalClientScopes": optional,
 			"attributes": object{"standard.token.exchange.enabled": "true", realm.ManagedAttribute: "big"},
 		})
-		push(document, "clientScopes", audienceScope(id), audienceScope(id+"-api"), object{"name": id + ":read"}, object{"name": id + ":write"})
-		push(document, "scopeMappings", object{"clientScope": id + ":write", "roles": list{fmt.Sprint("writer", i%20)}})
+
+		document.Append("clientScopes", audienceScope(id), audienceScope(id+"-api"), object{"name": id + ":read"}, object{"name": id + ":write"})
+		document.Append("scopeMappings", object{"clientScope": id + ":write", "roles": list{fmt.Sprint("writer", i%20)}})
 		if i%2 == 0 {
-			push(document, "users", object{"username": "service-account-" + id, "serviceAccountClientId": id, "realmRoles": list{fmt.Sprint("writer", i%20)}})
+			document.Append("users", object{"username": "service-account-" + id, "serviceAccountClientId": id, "realmRoles": list{fmt.Sprint("writer", i%20)}})
 		}
 	}
 	return document
@@ -149,7 +150,7 @@ func estate(agents int, calls func(i, j int) bool) object {
 func TestIndirectReachIsComparedAcrossRenumberedRights(t *testing.T) {
 	ring := func(i, j int) bool { return j == (i+1)%100 }
 	before, after := estate(100, ring), estate(100, ring)
-	push(after, "clientScopes", object{"name": "a:first"})
+	after.Append("clientScopes", object{"name": "a:first"})
 	drop(named(after, "clients", "agent50"), "optionalClientScopes", "agent50:read")
 	d := access.Compare(access.New(before, nil), access.New(after, nil))
 	equal(t, 0, len(d.Gains.Indirect))

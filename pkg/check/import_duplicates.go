@@ -121,6 +121,5 @@ func (s *scan) fileScopes() []node {
 }
 
 func (s *scan) makesStockScopes() bool {
-	asked := strings.EqualFold(s.File.Realm.Attribute("CreateDefaultClientScopes"), "true")
-	return !s.File.Realm.Has("clientScopes") || asked && s.schema.minor >= 6 || s.viaConfigCLI
+	return s.viaConfigCLI || s.Baseline.MakesStockScopes(s.File.Realm)
 }

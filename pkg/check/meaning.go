@@ -100,7 +100,7 @@ func findSuppressedScopes(s *scan) {
 	} else {
 		f.Message += ", and access tokens have no sub"
 	}
-	if s.schema.minor >= 6 || s.viaConfigCLI {
+	if s.Baseline.HeedsStockScopesAttribute() {
 		f.Fix = `Declare them, or declare none of the built-in scopes and set the realm attribute "CreateDefaultClientScopes": "true".`
 	}
 	s.reportAt(realm.Path{"clientScopes"}, f)

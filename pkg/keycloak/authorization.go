@@ -49,7 +49,7 @@ func exportResource(resource, client realm.Object) {
 var simplePolicies = []string{"role", "group", "user", "client", "client-scope", "time", "regex"}
 
 func (r *reader) exportPolicy(policy realm.Object, associated string) {
-	config := child(policy, "config")
+	config := policy.Child("config")
 	setNames := func(key string, names []any) {
 		if len(names) > 0 {
 			sortBy(names, "")

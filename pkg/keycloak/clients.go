@@ -14,7 +14,7 @@ func (r *reader) readClients() {
 		for _, client := range page {
 			delete(client, "access")
 			r.clients = append(r.clients, client)
-			add(r.reading.Realm, "clients", client)
+			r.reading.Realm.Append("clients", client)
 			r.readRoles(client)
 			r.probeScopeMappings(&scopeHolder{object: client, isClient: true})
 			if client.Bool("authorizationServicesEnabled") {

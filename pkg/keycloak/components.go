@@ -17,14 +17,14 @@ func (r *reader) readComponents() {
 			component["subComponents"] = realm.Object{}
 		}
 		for _, component := range components {
-			providerType, siblings := component.Text("providerType"), child(r.reading.Realm, "components")
+			providerType, siblings := component.Text("providerType"), r.reading.Realm.Child("components")
 			if parent := byID[component.Text("parentId")]; parent != nil {
 				siblings = parent.Object("subComponents")
 			}
 			delete(component, "providerType")
 			delete(component, "parentId")
 			if providerType != realm.UserProfileProvider {
-				add(siblings, providerType, component)
+				siblings.Append(providerType, component)
 			}
 			r.people.federated = r.people.federated ||
 				providerType == userStorage && !slices.Contains(component.Object("config").Texts("enabled"), "false")
@@ -35,9 +35,10 @@ func (r *reader) readComponents() {
 	// The profile in force, which is the default one where the realm stores none.
 	r.object(viewRealm, r.at("/users/profile"), func(profile realm.Object) {
 		text, _ := json.Marshal(profile)
-		add(child(r.reading.Realm, "components"), realm.UserProfileProvider, realm.Object{
+		r.reading.Realm.Child("components").Append(realm.UserProfileProvider, realm.Object{
 			"providerId": "declarative-user-profile", "subComponents": realm.Object{},
 			"config": realm.Object{realm.UserProfileKey: []any{string(text)}},
 		})
+
 	})
 }

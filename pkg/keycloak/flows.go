@@ -17,7 +17,7 @@ func (r *reader) readFlows() {
 	once := func(field, path string) {
 		if !asked[path] {
 			asked[path] = true
-			r.object(viewRealm, path, func(object realm.Object) { add(r.reading.Realm, field, object) })
+			r.object(viewRealm, path, func(object realm.Object) { r.reading.Realm.Append(field, object) })
 		}
 	}
 	follow := func(executions []realm.Object) {
@@ -33,7 +33,7 @@ func (r *reader) readFlows() {
 	r.list(viewRealm, r.at("/authentication/flows"), func(flows []realm.Object) {
 		for _, flow := range flows {
 			asked[r.at("/authentication/flows/%s", flow.Text("id"))] = true
-			add(r.reading.Realm, "authenticationFlows", flow)
+			r.reading.Realm.Append("authenticationFlows", flow)
 			if slices.ContainsFunc(flow.Objects("authenticationExecutions"), leadsOn) {
 				r.executions(flow.Text("alias"), follow).mayBeAbsent("") // checkFlows notes what a 404 hides
 			}

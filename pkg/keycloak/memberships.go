@@ -27,7 +27,7 @@ func (r *reader) readMemberships() {
 	}
 	if byGroup {
 		for _, group := range r.groups {
-			r.members(r.at("/groups/%s/members?"+inBrief, group.Text("id")), func(member *user) { add(member.object, "groups", group["path"]) })
+			r.members(r.at("/groups/%s/members?"+inBrief, group.Text("id")), func(member *user) { member.object.Append("groups", group["path"]) })
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (r *reader) readIdentityProviders() {
 		for _, provider := range providers {
 			r.list(viewProviders, r.at("/identity-provider/instances/%s/mappers", provider.Text("alias")), func(mappers []realm.Object) {
 				for _, mapper := range mappers {
-					add(r.reading.Realm, "identityProviderMappers", mapper)
+					r.reading.Realm.Append("identityProviderMappers", mapper)
 				}
 			})
 		}
@@ -28,7 +28,7 @@ func (r *reader) readOrganizations() {
 	sortBy(r.reading.Realm.List("identityProviderMappers"), "id")
 	brokers := realm.Object{}
 	for _, provider := range r.providers {
-		add(brokers, provider.Text("organizationId"), realm.Object{"alias": provider["alias"]})
+		brokers.Append(provider.Text("organizationId"), realm.Object{"alias": provider["alias"]})
 		delete(provider, "organizationId")
 	}
 	if !r.reading.Realm.Bool("organizationsEnabled") {
@@ -71,7 +71,7 @@ func (r *reader) readOrganization(organization realm.Object) {
 		byID := map[string]realm.Object{}
 		for _, member := range members {
 			byID[member.Text("id")] = realm.Object{"username": member["username"], "membershipType": member["membershipType"]}
-			add(organization, "members", byID[member.Text("id")])
+			organization.Append("members", byID[member.Text("id")])
 		}
 		r.list(viewOrganizations, r.at("/organizations/%s"+wholeTree, id), func(top []realm.Object) {
 			if len(top) > 0 {
@@ -81,7 +81,7 @@ func (r *reader) readOrganization(organization realm.Object) {
 				r.list(viewUsers, r.at("/organizations/%s/groups/%s/members?"+inBrief+"&"+unpaged, id, group.Text("id")), func(members []realm.Object) {
 					for _, member := range members {
 						if known := byID[member.Text("id")]; known != nil {
-							add(known, "groups", group["id"])
+							known.Append("groups", group["id"])
 							sortBy(known.List("groups"), "")
 						}
 					}

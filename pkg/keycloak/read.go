@@ -173,14 +173,3 @@ func sortBy(list []any, field string) {
 	}
 	slices.SortStableFunc(list, func(a, b any) int { return strings.Compare(key(a), key(b)) })
 }
-
-// add appends to the list under a key.
-func add(object realm.Object, key string, item any) { object[key] = append(object.List(key), item) }
-
-// child returns the object under a key, which it makes if need be.
-func child(object realm.Object, key string) realm.Object {
-	if object.Object(key) == nil {
-		object[key] = realm.Object{}
-	}
-	return object.Object(key)
-}

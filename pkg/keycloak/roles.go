@@ -75,7 +75,7 @@ func (r *reader) nameComposites() {
 			member.parents = append(member.parents, parent)
 		}
 		if len(children) > 0 {
-			writeRoles(child(parent.object, "composites"), "realm", "client", children)
+			writeRoles(parent.object.Child("composites"), "realm", "client", children)
 		}
 	}
 }
@@ -85,9 +85,9 @@ func writeRoles(into realm.Object, realmField, clientField string, roles []*role
 	slices.SortFunc(roles, func(a, b *role) int { return strings.Compare(a.name(), b.name()) })
 	for _, held := range roles {
 		if held.client == nil {
-			add(into, realmField, held.object["name"])
+			into.Append(realmField, held.object["name"])
 		} else {
-			add(child(into, clientField), held.client.Text("clientId"), held.object["name"])
+			into.Child(clientField).Append(held.client.Text("clientId"), held.object["name"])
 		}
 	}
 }
@@ -96,9 +96,9 @@ func (r *reader) storeRoles() {
 	roles := realm.Object{"realm": []any{}, "client": realm.Object{}}
 	for _, found := range r.roles.all {
 		if found.client == nil {
-			add(roles, "realm", found.object)
+			roles.Append("realm", found.object)
 		} else {
-			add(roles.Object("client"), found.client.Text("clientId"), found.object)
+			roles.Object("client").Append(found.client.Text("clientId"), found.object)
 		}
 	}
 	r.set("roles", roles)

@@ -125,10 +125,10 @@ func (r *reader) storeScopeMappings() {
 		}
 		writeRoles(names, "realm", "client", holder.direct)
 		if names.Has("realm") {
-			add(r.reading.Realm, "scopeMappings", entry.With("roles", names["realm"]))
+			r.reading.Realm.Append("scopeMappings", entry.With("roles", names["realm"]))
 		}
 		for clientID, roles := range names.Object("client") {
-			add(child(r.reading.Realm, "clientScopeMappings"), clientID, entry.With("roles", roles))
+			r.reading.Realm.Child("clientScopeMappings").Append(clientID, entry.With("roles", roles))
 		}
 	}
 }

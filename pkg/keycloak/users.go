@@ -156,6 +156,6 @@ func (r *reader) storeUsers() {
 	for _, found := range r.wantedUsers() {
 		writeRoles(found.object, "realmRoles", "clientRoles", found.roles)
 		found.object["groups"] = realm.ListOf(slices.Sorted(slices.Values(found.object.Texts("groups"))))
-		add(r.reading.Realm, "users", found.object)
+		r.reading.Realm.Append("users", found.object)
 	}
 }

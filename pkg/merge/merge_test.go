@@ -171,6 +171,18 @@ func TestWhereScopesGo(t *testing.T) {
 	refused(t, file(t, bare), config+"base_scopes: [profil]", []string{one}, "realmsync.yaml:3", `"profile"`)
 }
 
+// --keycloak-version also takes a version as a tag spells it.
+func TestEverySpellingOfAVersionKeepsTheBuiltInScopes(t *testing.T) {
+	for _, version := range []string{"26.4", "26.4.7", "v26.4.7", "26.5"} {
+		parsed := must(declare.ParseConfig(declare.Source{Name: declare.ConfigFile, Text: []byte(sales)}))(t)
+		parsed.Keycloak = version
+		merged := must(merge.Merge(file(t, bare), must(declare.Parse(parsed, []declare.Source{{Name: "a.yaml", Text: []byte(seller)}}))(t)))(t)
+		if merged.Realm.Has("clientScopes") || !merged.Realm.Has("clientTemplates") {
+			t.Errorf("%s: the realm has the keys %v", version, merged.Realm.Keys())
+		}
+	}
+}
+
 func TestSecretExample(t *testing.T) {
 	result := must(try(t, file(t, bare), sales, seller, idle, "name: spa\nsurfaces: [frontend]\npublic: true"))(t)
 	text := merge.SecretExample(&declare.Config{ID: "My_Estate"}, result.Secrets)

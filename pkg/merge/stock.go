@@ -12,9 +12,8 @@ import (
 // An import makes the built-in client scopes only if the file has no clientScopes key. Since 26.6 a realm
 // attribute asks for them anyway. Before that only the legacy key adds scopes and leaves the built-in ones.
 const (
-	scopesKey         = "clientScopes"
-	legacyScopesKey   = "clientTemplates"
-	keepBuiltInScopes = "CreateDefaultClientScopes"
+	scopesKey       = "clientScopes"
+	legacyScopesKey = "clientTemplates"
 )
 
 var builtInClients = []string{
@@ -38,23 +37,19 @@ func (m *merger) findStock() stock {
 		return stock{}
 	}
 	s := stock{scopes: byName(baseline.StockScopes(), "name")}
-	s.fileMajor, _ = majorMinor(m.from.Text("keycloakVersion"))
-	s.fromKey, s.intoKey, s.suppressed = m.placeScopes()
+	_, _ = fmt.Sscanf(m.from.Text("keycloakVersion"), "%d", &s.fileMajor) // it stays 0 if there is none
+	s.fromKey, s.intoKey, s.suppressed = m.placeScopes(baseline)
 	s.hasServiceAccountScope = !s.suppressed || byName(m.from.Objects(s.fromKey), "name")[serviceAccountScope] != nil
 	return s
 }
 
-func majorMinor(version string) (major, minor int) {
-	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // what is not there counts as 0
-	return major, minor
-}
-
-func (m *merger) placeScopes() (fromKey, intoKey string, suppressed bool) {
-	major, minor := majorMinor(m.config.Keycloak)
+func (m *merger) placeScopes(baseline *normal.Baseline) (fromKey, intoKey string, suppressed bool) {
 	// keycloak-config-cli adds scopes to a realm that has its built-in ones, and does not read the legacy key.
 	byConfigCLI := m.config.ViaConfigCLI()
-	heedsAttribute := byConfigCLI || major == 0 || major > 26 || major == 26 && minor >= 6
-	asksForBuiltIn := m.from.Object("attributes").Bool(keepBuiltInScopes)
+	if byConfigCLI {
+		baseline = baseline.ForConfigCLI()
+	}
+	suppressed = !baseline.MakesStockScopes(m.from)
 	allManaged := func(key string) bool {
 		return !slices.ContainsFunc(m.from.Objects(key), func(scope realm.Object) bool { return !m.owns(scope) })
 	}
@@ -62,10 +57,10 @@ func (m *merger) placeScopes() (fromKey, intoKey string, suppressed bool) {
 	case hasLegacy && !hasScopes && byConfigCLI && allManaged(legacyScopesKey):
 		return legacyScopesKey, scopesKey, false
 	case hasLegacy:
-		return legacyScopesKey, legacyScopesKey, hasScopes && (!asksForBuiltIn || !heedsAttribute)
-	case heedsAttribute:
-		return scopesKey, scopesKey, hasScopes && !asksForBuiltIn
-	case !hasScopes || asksForBuiltIn && allManaged(scopesKey):
+		return legacyScopesKey, legacyScopesKey, suppressed
+	case baseline.HeedsStockScopesAttribute():
+		return scopesKey, scopesKey, suppressed
+	case !hasScopes || m.from.Object("attributes").Bool(normal.StockScopesAttribute) && allManaged(scopesKey):
 		return scopesKey, legacyScopesKey, false
 	}
 	return scopesKey, scopesKey, true
@@ -123,10 +118,10 @@ func (m *merger) storeScopes(list []any) {
 		if m.config.Keycloak == "" && !m.config.ViaConfigCLI() {
 			m.problems.Add(m.config.Position(), "the way to add a realm's first client scope depends on the server's version", "state it, such as `keycloak: \"26.6\"`")
 		}
-		m.into["attributes"] = m.from.Object("attributes").With(keepBuiltInScopes, "true")
+		m.into["attributes"] = m.from.Object("attributes").With(normal.StockScopesAttribute, "true")
 	case had && !has:
 		attributes := maps.Clone(m.from.Object("attributes"))
-		delete(attributes, keepBuiltInScopes)
+		delete(attributes, normal.StockScopesAttribute)
 		if m.into["attributes"] = attributes; len(attributes) == 0 {
 			delete(m.into, "attributes")
 		}

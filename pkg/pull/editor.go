@@ -93,17 +93,17 @@ func (e *editor) add(ref realm.Ref, at realm.Path, whole realm.Object) {
 	e.stated[ref.Key()] = object
 	switch ref.Kind {
 	case realm.KindLocalization:
-		child(e.document, "localizationTexts")[ref.Name] = object
+		e.document.Child("localizationTexts")[ref.Name] = object
 	case realm.KindClientScope:
-		push(e.document, e.scopesKey(ref), object)
+		e.document.Append(e.scopesKey(ref), object)
 	case realm.KindGroup:
 		if parent := strings.TrimSuffix(ref.Name, "/"+whole.Text("name")); parent == "" {
-			push(e.document, "groups", object)
+			e.document.Append("groups", object)
 		} else if holder := e.stated[realm.Ref{Kind: realm.KindGroup, Name: parent}]; holder != nil {
-			push(holder, "subGroups", object)
+			holder.Append("subGroups", object)
 		}
 	default:
-		push(child(e.document, at[:len(at)-2]...), at[len(at)-2], object)
+		e.document.Child(at[:len(at)-2]...).Append(at[len(at)-2], object)
 	}
 	if ref.Kind == realm.KindClient && whole.Has("secret") && !whole.Bool("bearerOnly") {
 		e.noSecret = append(e.noSecret, ref.Name)
@@ -202,17 +202,4 @@ func sweep(object realm.Object) {
 			}
 		}
 	}
-}
-
-func push(object realm.Object, key string, item any) { object[key] = append(object.List(key), item) }
-
-// child returns the object below some keys, which it makes if need be.
-func child(object realm.Object, keys ...string) realm.Object {
-	for _, key := range keys {
-		if object.Object(key) == nil {
-			object[key] = realm.Object{}
-		}
-		object = object.Object(key)
-	}
-	return object
 }

@@ -28,7 +28,7 @@ func (e *editor) edit(object, implied realm.Object, path []string, t task) {
 	case len(path) == 1 && !isOrder:
 		e.set(object, key, t)
 	case !isList:
-		e.edit(child(object, key), implied.Object(key), path[1:], t)
+		e.edit(object.Child(key), implied.Object(key), path[1:], t)
 	default:
 		// A list is stated whole or not at all.
 		if !object.Has(key) {

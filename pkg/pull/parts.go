@@ -41,11 +41,11 @@ func (e *editor) addPart(t task, whole realm.Object) {
 	e.stated[key] = whole
 	switch t.Path[0] {
 	case realm.PartRoles:
-		push(child(e.document, "roles", "client"), t.Name, e.written(only(whole, "name")))
+		e.document.Child("roles", "client").Append(t.Name, e.written(only(whole, "name")))
 	case realm.PartServiceAccount:
-		push(e.document, "users", e.written(only(whole, "username", "enabled").With("serviceAccountClientId", t.Name)))
+		e.document.Append("users", e.written(only(whole, "username", "enabled").With("serviceAccountClientId", t.Name)))
 	default:
-		push(e.document, "identityProviderMappers", e.written(whole))
+		e.document.Append("identityProviderMappers", e.written(whole))
 	}
 }
 
@@ -62,13 +62,13 @@ func (e *editor) updateMapping(t task) {
 	}
 	holder, key := e.document, "scopeMappings"
 	if t.Path[1] == "client" {
-		holder, key = child(e.document, "clientScopeMappings"), t.Path[2]
+		holder, key = e.document.Child("clientScopeMappings"), t.Path[2]
 	}
 	for _, mapping := range holder.Objects(key) {
 		switch {
 		case realm.MappingHolder(mapping) != t.Ref || mapping.Has(gone):
 		case t.After != nil:
-			push(mapping, "roles", e.written(role))
+			mapping.Append("roles", e.written(role))
 			return
 		default:
 			if mapping["roles"] = slices.DeleteFunc(mapping.List("roles"), func(name any) bool { return name == role }); len(mapping.List("roles")) == 0 {
@@ -78,7 +78,7 @@ func (e *editor) updateMapping(t task) {
 	}
 	if t.After != nil {
 		field := map[string]string{realm.KindClient: "client", realm.KindClientScope: "clientScope"}[t.Kind]
-		push(holder, key, e.written(realm.Object{field: t.Name, "roles": []any{role}}))
+		holder.Append(key, e.written(realm.Object{field: t.Name, "roles": []any{role}}))
 	}
 }
 
@@ -95,7 +95,7 @@ func (e *editor) discardMappings(ref realm.Ref) {
 
 // updateProfile changes the user profile, which a component holds as JSON text.
 func (e *editor) updateProfile(t task) {
-	implied, components := e.implied[t.Key()].Object, child(e.document, "components")
+	implied, components := e.implied[t.Key()].Object, e.document.Child("components")
 	profile := realm.UserProfile(e.document)
 	if profile == nil {
 		if anyText(components[realm.UserProfileProvider], realm.HasVariable) {
@@ -107,7 +107,7 @@ func (e *editor) updateProfile(t task) {
 	}
 	e.edit(profile, implied, t.Path, t)
 	sweep(profile)
-	config := child(components.Objects(realm.UserProfileProvider)[0], "config")
+	config := components.Objects(realm.UserProfileProvider)[0].Child("config")
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"realmsync/pkg/realm"
+	"realmsync/pkg/realm/normal"
 )
 
 // What an import needs stated together, beyond what the next round would show.
 
 const (
-	keepBuiltInScopes = "CreateDefaultClientScopes"
-	umaAuthorization  = "uma_authorization"
-	offlineAccess     = "offline_access"
+	umaAuthorization = "uma_authorization"
+	offlineAccess    = "offline_access"
 )
 
 func (e *editor) addCompanions(ref realm.Ref) {
@@ -59,17 +59,12 @@ func (e *editor) scopesKey(ref realm.Ref) string {
 	case e.document.Has("clientTemplates"):
 		return "clientTemplates"
 	case e.document.Has("clientScopes"):
-	case e.Form != realm.ConfigCLI && !e.heedsKeepBuiltInScopes():
+	case e.Form != realm.ConfigCLI && !e.Baseline.HeedsStockScopesAttribute():
 		return "clientTemplates"
 	default:
-		child(e.document, "attributes")[keepBuiltInScopes] = "true"
+		e.document.Child("attributes")[normal.StockScopesAttribute] = "true"
 	}
 	return "clientScopes"
-}
-
-func (e *editor) heedsKeepBuiltInScopes() bool {
-	trial := realm.Object{"realm": "trial", "clientScopes": []any{}, "attributes": realm.Object{keepBuiltInScopes: "true"}}
-	return len(e.Baseline.File(trial, nil).Object.List("clientScopes")) == len(e.Baseline.StockScopes())
 }
 
 // spellOutScopes stops the import from making the built-in scopes, which the next rounds then state.
@@ -79,8 +74,8 @@ func (e *editor) spellOutScopes() {
 		delete(e.document, "clientTemplates")
 	}
 	e.document["clientScopes"] = append([]any{}, e.document.List("clientScopes")...)
-	if attributes := e.document.Object("attributes"); attributes.Has(keepBuiltInScopes) {
-		if delete(attributes, keepBuiltInScopes); len(attributes) == 0 {
+	if attributes := e.document.Object("attributes"); attributes.Has(normal.StockScopesAttribute) {
+		if delete(attributes, normal.StockScopesAttribute); len(attributes) == 0 {
 			delete(e.document, "attributes")
 		}
 	}
@@ -135,7 +130,7 @@ func (e *editor) dropMirrors(t task) {
 	attributes := e.document.Object("attributes")
 	for name, value := range attributes {
 		suspect := strings.HasSuffix(name, t.Path[len(t.Path)-1]) || t.try > 0 && realm.Text(value) == realm.Text(t.Before)
-		if suspect && name != keepBuiltInScopes && value != "" && !e.current.Object.Object("attributes").Has(name) {
+		if suspect && name != normal.StockScopesAttribute && value != "" && !e.current.Object.Object("attributes").Has(name) {
 			if delete(attributes, name); anyText(value, realm.HasVariable) {
 				e.refusal = holdsPlaceholder
 			}
@@ -176,13 +171,13 @@ func (e *editor) stateIncludedRoles() {
 		composites := role.Object("composites")
 		if !stated["/"+umaAuthorization] && slices.Contains(composites.Texts("realm"), umaAuthorization) {
 			stated["/"+umaAuthorization] = true
-			push(roles, "realm", realm.Object{"name": umaAuthorization})
+			roles.Append("realm", realm.Object{"name": umaAuthorization})
 		}
 		for _, id := range composites.Object("client").Keys() {
 			for _, name := range composites.Object("client").Texts(id) {
 				if !stated[id+"/"+name] && e.current.BuiltIn(realm.Ref{Kind: realm.KindClient, Name: id}) && statesClient(id) {
 					stated[id+"/"+name] = true
-					push(child(roles, "client"), id, realm.Object{"name": name})
+					roles.Child("client").Append(id, realm.Object{"name": name})
 				}
 			}
 		}
@@ -193,7 +188,7 @@ func (e *editor) stateIncludedRoles() {
 func (e *editor) stateEmptyConfigurations() {
 	for _, profile := range e.document.Object("clientProfiles").Objects("profiles") {
 		for _, executor := range profile.Objects("executors") {
-			child(executor, "configuration")
+			executor.Child("configuration")
 		}
 	}
 }

@@ -70,17 +70,11 @@ func assemble(kind string, object Object, parts []part) Object {
 		delete(whole, p.in[0])
 	}
 	for _, p := range parts {
-		holder, last := whole, p.in[len(p.in)-1]
-		for _, step := range p.in[:len(p.in)-1] {
-			if holder.Object(step) == nil {
-				holder[step] = Object{}
-			}
-			holder = holder.Object(step)
-		}
+		holder, last := whole.Child(p.in[:len(p.in)-1]...), p.in[len(p.in)-1]
 		if p.in[0] == PartServiceAccount {
 			holder[last] = p.value
 		} else {
-			holder[last] = append(holder.List(last), p.value)
+			holder.Append(last, p.value)
 		}
 	}
 	return whole

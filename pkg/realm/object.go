@@ -104,6 +104,23 @@ func (o Object) With(key string, value any) Object {
 	return changed
 }
 
+// Append adds items to the list under key, in place.
+func (o Object) Append(key string, items ...any) { o[key] = append(o.List(key), items...) }
+
+// Child returns the object below some keys, and makes in place those that are missing.
+// A value of another type may be a placeholder: it stays, and the result is then no part of o.
+func (o Object) Child(keys ...string) Object {
+	for _, key := range keys {
+		if o[key] == nil {
+			o[key] = Object{}
+		}
+		if o = o.Object(key); o == nil {
+			return Object{}
+		}
+	}
+	return o
+}
+
 // ListOf turns a typed slice into a JSON list, never nil.
 func ListOf[T string | Object](items []T) []any {
 	list := make([]any, len(items))

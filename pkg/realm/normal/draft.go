@@ -55,7 +55,7 @@ func (t *table) ensure(object realm.Object) bool {
 		return false
 	}
 	t.byName[name] = object
-	add(t.holder, t.key, object)
+	t.holder.Append(t.key, object)
 	return true
 }
 
@@ -118,10 +118,10 @@ func clientRef(id string) realm.Ref { return realm.Ref{Kind: realm.KindClient, N
 // rolesOf returns the roles of a client, or for "" those of the realm.
 func (d *draft) rolesOf(client string) *table {
 	if d.roles[client] == nil {
-		if roles := child(d.document, "roles"); client == "" {
+		if roles := d.document.Child("roles"); client == "" {
 			d.roles[client] = newTable(roles, "realm")
 		} else {
-			d.roles[client] = newTable(child(roles, "client"), client)
+			d.roles[client] = newTable(roles.Child("client"), client)
 		}
 	}
 	return d.roles[client]
@@ -142,10 +142,10 @@ func (d *draft) mapRole(holder realm.Ref, role roleName) {
 }
 
 func include(composite realm.Object, part roleName) {
-	if composites := child(composite, "composites"); part.client == "" {
-		add(composites, "realm", part.name)
+	if composites := composite.Child("composites"); part.client == "" {
+		composites.Append("realm", part.name)
 	} else {
-		add(child(composites, "client"), part.client, part.name)
+		composites.Child("client").Append(part.client, part.name)
 	}
 }
 
@@ -162,9 +162,9 @@ func (d *draft) writeMappings() {
 			mapping = realm.Object{"client": key.holder.Name, "roles": d.mappings[key]}
 		}
 		if tidySets(mapping, "roles"); key.client == "" {
-			add(d.document, "scopeMappings", mapping)
+			d.document.Append("scopeMappings", mapping)
 		} else {
-			add(child(d.document, "clientScopeMappings"), key.client, mapping)
+			d.document.Child("clientScopeMappings").Append(key.client, mapping)
 		}
 	}
 }

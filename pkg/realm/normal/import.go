@@ -14,7 +14,6 @@ const (
 	adminCLI           = "admin-cli"
 	offlineAccess      = "offline_access"
 	realmAdmin         = "realm-admin"
-	createStockScopes  = "CreateDefaultClientScopes"
 	defaultScopesField = "defaultDefaultClientScopes"
 	optionalScopeField = "defaultOptionalClientScopes"
 )
@@ -27,7 +26,7 @@ type importer struct {
 	dropped []DroppedLink
 
 	statesScopes bool // the file has the key clientScopes
-	keepsScopes  bool // it gets the built-in scopes even so
+	keepsScopes  bool // it gets the built-in scopes
 	defaultRole  realm.Object
 }
 
@@ -53,7 +52,7 @@ func (im *importer) run() {
 	im.makeDefaultRole()
 	early := im.makeStockClients(statesManagement)
 	im.makeOfflineAccess()
-	if !im.statesScopes || im.keepsScopes {
+	if im.keepsScopes {
 		im.makeStockScopes()
 		for _, client := range early {
 			im.linkRealmDefaults(client)
@@ -129,7 +128,7 @@ func (im *importer) makeStockScope(name string) {
 	}
 	for _, field := range []string{defaultScopesField, optionalScopeField} {
 		if has(im.stock.document, field, name) {
-			add(im.document, field, name)
+			im.document.Append(field, name)
 		}
 	}
 	im.copyStockMappings(realm.Ref{Kind: realm.KindClientScope, Name: name})
@@ -148,7 +147,7 @@ func (im *importer) importRealmDefaults(stated realm.Object, declared map[string
 	for _, field := range []string{defaultScopesField, optionalScopeField} {
 		for _, name := range stated.Texts(field) {
 			if declared[name] || realm.HasVariable(name) {
-				add(im.document, field, name)
+				im.document.Append(field, name)
 			} else if !has(im.document, field, name) {
 				im.dropped = append(im.dropped, DroppedLink{realm.Ref{Kind: realm.KindRealm, Name: im.name}, field, name})
 			}

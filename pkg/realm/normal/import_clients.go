@@ -79,7 +79,7 @@ func (im *importer) fillClient(client realm.Object) {
 		if realm.HasVariable(origin) {
 			im.leaveUndecided(clientRef(client.Text("clientId")), realm.Unresolved, "they follow from redirectUris", "webOrigins")
 		} else if strings.HasPrefix(uri, "http") {
-			add(client, "webOrigins", origin)
+			client.Append("webOrigins", origin)
 		}
 	}
 }
@@ -111,7 +111,7 @@ func (im *importer) canLink(client realm.Object, name string) bool {
 
 func (im *importer) link(client realm.Object, field, name string) {
 	if !has(client, defaultLinks, name) && !has(client, optionalLinks, name) && im.canLink(client, name) {
-		add(client, field, name)
+		client.Append(field, name)
 	}
 }
 
@@ -120,7 +120,7 @@ func (im *importer) linkRealmDefaults(client realm.Object) {
 	for field, from := range map[string]string{defaultLinks: defaultScopesField, optionalLinks: optionalScopeField} {
 		for _, name := range im.document.List(from) {
 			if im.scopes.get(realm.Text(name)).Text("protocol") == protocolOf(client) {
-				add(client, field, name)
+				client.Append(field, name)
 			}
 		}
 	}
@@ -136,7 +136,7 @@ func (im *importer) makeServiceAccounts(clients []realm.Object) {
 	template := realm.Object{"enabled": true, "realmRoles": []any{im.defaultRole["name"]}, "groups": im.document["defaultGroups"]}
 	for _, action := range im.actions.all() {
 		if action.Bool("enabled") && action.Bool("defaultAction") {
-			add(template, "requiredActions", action["alias"])
+			template.Append("requiredActions", action["alias"])
 		}
 	}
 	for _, client := range clients {
@@ -157,7 +157,7 @@ func (im *importer) makeServiceAccounts(clients []realm.Object) {
 			im.role(roleName{id, umaProtection})
 			user["clientRoles"] = realm.Object{id: []any{umaProtection}}
 		}
-		add(im.document, "users", user)
+		im.document.Append("users", user)
 		remove(client, optionalLinks, func(name any) bool { return name == serviceAccountScope })
 		im.link(client, defaultLinks, serviceAccountScope)
 	}

@@ -41,7 +41,7 @@ func (im *importer) importFlows() {
 			im.configs.ensure(realm.Object{"alias": provider["providerId"], "config": realm.Object{"defaultProvider": provider["providerId"]}})
 		}
 	}
-	add(browser, executions, step)
+	browser.Append(executions, step)
 }
 
 // makeStockFlow adds a built-in flow with its subflows and their configurations, unless the realm has it.

@@ -51,7 +51,7 @@ func (im *importer) importSettings() {
 		settings["actionTokenGeneratedByUserLifespan"] = settings["accessCodeLifespanUserAction"]
 	}
 	// Attributes are imported after the settings, and so win over those that they mirror.
-	attributes, headers := child(settings, "attributes"), child(settings, "browserSecurityHeaders")
+	attributes, headers := settings.Child("attributes"), settings.Child("browserSecurityHeaders")
 	for name, value := range attributes {
 		field := mirroredField(name)
 		switch header, ok := strings.CutPrefix(name, headerAttribute); {
@@ -132,7 +132,7 @@ func (im *importer) importProviders() {
 		})
 	}
 	for _, provider := range providers.all() {
-		config := child(provider, "config")
+		config := provider.Child("config")
 		if config.Has("hideOnLoginPage") {
 			provider["hideOnLogin"] = config.Bool("hideOnLoginPage")
 			delete(config, "hideOnLoginPage")
@@ -143,7 +143,7 @@ func (im *importer) importProviders() {
 // importComponents adds the stock components of each type of which the file has none.
 func (im *importer) importComponents() {
 	im.convertFederation()
-	components := child(im.document, "components")
+	components := im.document.Child("components")
 	for providerType, stock := range im.stock.document.Object("components") {
 		if !isEmpty(components[providerType]) {
 			continue
@@ -159,6 +159,6 @@ func (im *importer) importLegacyKey(components realm.Object) {
 	remove(components, keyProviderType, func(key any) bool { return strings.HasPrefix(realm.ItemName(key), "rsa") })
 	for _, id := range []string{"rsa", "rsa-enc"} {
 		config := realm.Object{"priority": "100", "privateKey": im.document["privateKey"], "certificate": im.document["certificate"]}
-		add(components, keyProviderType, realm.Object{"name": id, "providerId": id, "config": config})
+		components.Append(keyProviderType, realm.Object{"name": id, "providerId": id, "config": config})
 	}
 }

@@ -164,8 +164,8 @@ func becomeMaster(document realm.Object) {
 		if role["name"] == realmAdmin {
 			admin := realm.Object{"name": "admin", "description": "${role_admin}", "composites": role["composites"]}
 			include(admin, roleName{"", "create-realm"})
-			add(roles, "realm", admin)
-			add(roles, "realm", realm.Object{"name": "create-realm", "description": "${role_create-realm}"})
+			roles.Append("realm", admin)
+			roles.Append("realm", realm.Object{"name": "create-realm", "description": "${role_create-realm}"})
 		}
 	}
 	remove(roles.Object("client"), id, func(role any) bool { return realm.ItemName(role) == realmAdmin })

@@ -21,7 +21,7 @@ func renameLegacyKeys(document realm.Object) {
 			if drop(client, "name", "claims"); key == "oauthClients" {
 				client["consentRequired"], client["fullScopeAllowed"] = true, false
 			}
-			add(document, "clients", client)
+			document.Append("clients", client)
 		}
 		delete(document, key)
 	}
@@ -86,7 +86,7 @@ func convertSocialProviders(document realm.Object) {
 	for _, key := range social.Keys() {
 		if provider, ok := strings.CutSuffix(key, ".key"); ok {
 			config := realm.Object{"clientId": social[key], "clientSecret": social[provider+".secret"]}
-			add(document, "identityProviders", realm.Object{"alias": provider, "providerId": provider, "config": config})
+			document.Append("identityProviders", realm.Object{"alias": provider, "providerId": provider, "config": config})
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (im *importer) convertFederation() {
 		if id != "ldap" && id != "kerberos" {
 			continue
 		}
-		config := child(provider, "config")
+		config := provider.Child("config")
 		for _, key := range []string{"priority", "fullSyncPeriod", "changedSyncPeriod"} {
 			fill(config, realm.Object{key: cmp.Or(provider.Text(key), "0")})
 		}
@@ -106,14 +106,14 @@ func (im *importer) convertFederation() {
 		for _, mapper := range im.document.Objects("userFederationMappers") {
 			if mapper.Text("federationProviderDisplayName") == name {
 				converted := realm.Object{"name": mapper["name"], "providerId": mapper["federationMapperType"], "config": mapper["config"]}
-				add(child(component, "subComponents"), ldapMapperType, converted)
+				component.Child("subComponents").Append(ldapMapperType, converted)
 			}
 		}
 		if id == "ldap" && !component.Has("subComponents") {
 			ref := realm.Ref{Kind: realm.KindComponent, Name: realm.ComponentName(userStorageType, component)}
 			im.leaveUndecided(ref, realm.Unavailable, "Keycloak chooses the mappers of a provider in userFederationProviders", "subComponents")
 		}
-		add(child(im.document, "components"), userStorageType, component)
+		im.document.Child("components").Append(userStorageType, component)
 	}
 	drop(im.document, "userFederationProviders", "userFederationMappers")
 }

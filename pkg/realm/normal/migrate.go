@@ -93,7 +93,7 @@ func (im *importer) takeFromStock(id string, fields []string, attributes ...stri
 		client[field] = stock[field]
 	}
 	for _, name := range attributes {
-		child(client, "attributes")[name] = stock.Object("attributes")[name]
+		client.Child("attributes")[name] = stock.Object("attributes")[name]
 	}
 }
 

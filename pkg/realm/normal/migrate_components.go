@@ -35,7 +35,7 @@ func (im *importer) joinProfilePieces() {
 
 // enableUserProfile lets a realm that had no user profile go on using any attribute.
 func (im *importer) enableUserProfile() {
-	attributes := child(im.document, "attributes")
+	attributes := im.document.Child("attributes")
 	if !attributes.Bool(userProfileEnabled) {
 		im.setUserProfile(im.userProfile().With("unmanagedAttributePolicy", "ENABLED"))
 	}
@@ -59,7 +59,7 @@ func (im *importer) makeStockKey(providerID, algorithm string) {
 	}
 	stock := im.stock.componentsOf(keyProviderType)
 	if i := slices.IndexFunc(stock, fits); i >= 0 && !slices.ContainsFunc(im.componentsOf(keyProviderType), fits) {
-		add(child(im.document, "components"), keyProviderType, stock[i])
+		im.document.Child("components").Append(keyProviderType, stock[i])
 	}
 }
 
@@ -68,9 +68,9 @@ func (im *importer) pinLDAPDecoders() {
 	for _, provider := range im.componentsOf(userStorageType) {
 		for _, mapper := range provider.Object("subComponents").Objects(ldapMapperType) {
 			if mapper["providerId"] == "group-ldap-mapper" {
-				fill(child(mapper, "config"), realm.Object{"decode.group.uuid.attribute": []any{"false"}})
+				fill(mapper.Child("config"), realm.Object{"decode.group.uuid.attribute": []any{"false"}})
 			} else if mapper["providerId"] == "user-attribute-ldap-mapper" && setting(mapper, "is.binary.attribute") == "true" {
-				fill(child(mapper, "config"), realm.Object{"binary.attribute.decoder": []any{"base64"}})
+				fill(mapper.Child("config"), realm.Object{"binary.attribute.decoder": []any{"base64"}})
 			}
 		}
 	}

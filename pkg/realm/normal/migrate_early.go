@@ -19,7 +19,7 @@ func (im *importer) addAccountLinksRole() {
 	}
 }
 
-func (im *importer) headers() realm.Object { return child(im.document, "browserSecurityHeaders") }
+func (im *importer) headers() realm.Object { return im.document.Child("browserSecurityHeaders") }
 
 func (im *importer) setOldHeaders() {
 	maps.Copy(im.headers(), realm.Object{"xRobotsTag": "none", "xXSSProtection": "1; mode=block"})
@@ -56,8 +56,8 @@ func (im *importer) clearAdminClientScopes() {
 func (im *importer) moveToClientScopes() {
 	for _, policy := range im.componentsOf("org.keycloak.services.clientregistration.policy.ClientRegistrationPolicy") {
 		if policy["providerId"] == "allowed-client-templates" {
-			rename(child(policy, "config"), "allowed-client-templates", "allowed-client-scopes")
-			child(policy, "config")["allow-default-scopes"] = "true"
+			rename(policy.Child("config"), "allowed-client-templates", "allowed-client-scopes")
+			policy.Child("config")["allow-default-scopes"] = "true"
 		}
 	}
 	for _, client := range im.clients.all() {
@@ -71,7 +71,7 @@ func (im *importer) moveToClientScopes() {
 		}
 		if client.Bool("consentRequired") && isEmpty(client[defaultLinks]) {
 			text := cmp.Or(client["name"], client["clientId"])
-			maps.Copy(child(client, "attributes"), realm.Object{"display.on.consent.screen": "true", "consent.screen.text": text})
+			maps.Copy(client.Child("attributes"), realm.Object{"display.on.consent.screen": "true", "consent.screen.text": text})
 		}
 	}
 }

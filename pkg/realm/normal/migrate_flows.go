@@ -69,7 +69,7 @@ func (im *importer) addOrganizationStep() {
 	im.eachStep(browserFlow, map[string]bool{}, func(step realm.Object) { present = present || step["authenticator"] == "organization" })
 	if browser := im.flows.get(browserFlow); browser != nil && !present {
 		im.makeStockFlow(organizationFlow)
-		add(browser, executions, realm.Object{"flowAlias": organizationFlow, "authenticatorFlow": true, "requirement": "ALTERNATIVE", "priority": number(26)})
+		browser.Append(executions, realm.Object{"flowAlias": organizationFlow, "authenticatorFlow": true, "requirement": "ALTERNATIVE", "priority": number(26)})
 	}
 }
 

@@ -52,7 +52,7 @@ func tidyResource(clientID string, resource realm.Object) {
 
 func tidyPolicy(policy realm.Object) {
 	fill(policy, realm.Object{"logic": "POSITIVE", "decisionStrategy": "UNANIMOUS"})
-	config := child(policy, "config")
+	config := policy.Child("config")
 	drop(policy, "resourceType", "resourcesData", "scopesData")
 	tidyTexts(policy, "config")
 	editPolicyLists(policy, func(key string, list realm.Object) {
@@ -80,7 +80,7 @@ func tidyPolicy(policy realm.Object) {
 
 // editPolicyLists decodes each list in a policy's settings into list[key], lets edit change it, and encodes it again.
 func editPolicyLists(policy realm.Object, edit func(key string, list realm.Object)) {
-	config := child(policy, "config")
+	config := policy.Child("config")
 	for field, key := range map[string]string{"resources": "resources", "scopes": "scopes", "policies": "applyPolicies"} {
 		if policy.Has(field) {
 			config[key] = jsonText(policy[field])

@@ -27,7 +27,7 @@ func (d *draft) tidyClient(client realm.Object) {
 		delete(client, "secret")
 	}
 	tidyTexts(client, "attributes")
-	attributes := child(client, "attributes")
+	attributes := client.Child("attributes")
 	drop(attributes, "realm_client", "client.secret.creation.time", "client.secret.expiration.time",
 		"client.secret.rotated.creation.time", "client.secret.rotated.expiration.time")
 	if attributes.Has(artifactID) {
@@ -55,7 +55,7 @@ func (d *draft) tidyClient(client realm.Object) {
 	case false:
 		delete(client, "authorizationSettings")
 	case true:
-		tidyAuthorization(client.Text("clientId"), child(client, "authorizationSettings"))
+		tidyAuthorization(client.Text("clientId"), client.Child("authorizationSettings"))
 	}
 	settle(client, lists...)
 }
@@ -72,10 +72,10 @@ func tidyMapper(mapper realm.Object) {
 	}
 	switch mapper["protocolMapper"] {
 	case "oidc-audience-resolve-mapper", "oidc-allowed-origins-mapper":
-		config = child(mapper, "config")
+		config = mapper.Child("config")
 		fill(config, realm.Object{"access.token.claim": "true", "introspection.token.claim": "true"})
 	case "oidc-organization-membership-mapper":
-		config = child(mapper, "config")
+		config = mapper.Child("config")
 		if !config.Bool("multivalued") {
 			drop(config, "addOrganizationAttributes", "addOrganizationId")
 		} else if config.Bool("addOrganizationAttributes") || config.Bool("addOrganizationId") {

@@ -37,7 +37,7 @@ func (d *draft) userProfile() realm.Object {
 }
 
 func (d *draft) setUserProfile(profile realm.Object) {
-	child(d.document, "components")[realm.UserProfileProvider] = []any{
+	d.document.Child("components")[realm.UserProfileProvider] = []any{
 		realm.Object{"providerId": declarativeProfile, "config": realm.Object{realm.UserProfileKey: []any{jsonText(profile)}}},
 	}
 }

@@ -48,7 +48,7 @@ func (d *draft) tidySettings() {
 // isBookkeeping reports whether a realm attribute only mirrors a setting, or is the trace of a tool.
 func isBookkeeping(name string) bool {
 	return mirroredField(name) != "" || strings.HasPrefix(name, headerAttribute) || strings.HasPrefix(name, configCLIPrefix) ||
-		slices.Contains([]string{createStockScopes, "client-policies.profiles", "client-policies.policies",
+		slices.Contains([]string{StockScopesAttribute, "client-policies.profiles", "client-policies.policies",
 			"firstBrokerLoginFlowId", "adminPermissionsClientId", "scimEnabled"}, name)
 }
 

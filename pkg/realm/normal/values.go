@@ -92,19 +92,6 @@ func settle(object realm.Object, keep ...string) {
 	}
 }
 
-// child returns the object under a key, which it makes if there is none.
-func child(object realm.Object, key string) realm.Object {
-	if object[key] == nil {
-		object[key] = realm.Object{}
-	}
-	if found := object.Object(key); found != nil {
-		return found
-	}
-	return realm.Object{}
-}
-
-func add(object realm.Object, key string, item any) { object[key] = append(object.List(key), item) }
-
 func remove(object realm.Object, key string, unwanted func(item any) bool) {
 	if list, ok := object[key].([]any); ok {
 		object[key] = slices.DeleteFunc(list, unwanted)
