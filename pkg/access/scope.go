@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 
 	"realmsync/pkg/realm"
@@ -14,6 +15,7 @@ type scope struct {
 	object  realm.Object
 	inToken bool
 	mappers []mapper
+	naming  map[string][]mapper // by audience: the mappers that give it, or that add a role of that client
 
 	roles    []*holder // its role scope mappings: on a client scope, the gate
 	expanded roleSet
@@ -38,18 +40,21 @@ func (s *scope) yieldTo(c *client) *yield {
 
 // gives reports whether one of the scope's mappers puts an audience in the client's tokens.
 func (s *scope) gives(c *client, audience string) bool {
-	return slices.Contains(s.audiences, audience) &&
-		slices.ContainsFunc(s.mappers, func(m mapper) bool { return m.audience() == audience && m.applies(c.lightweight) })
+	return slices.ContainsFunc(s.naming[audience], func(m mapper) bool { return m.audience() == audience && m.applies(c.lightweight) })
 }
 
 func newScope(ref realm.Ref, object realm.Object) *scope {
-	s := &scope{index: -1, name: ref.Name, ref: ref, object: object}
+	s := &scope{index: -1, name: ref.Name, ref: ref, object: object, naming: map[string][]mapper{}}
 	for _, item := range object.Objects("protocolMappers") {
 		if !speaksOIDC(item) {
 			continue
 		}
 		m := mapper{name: item.Text("name"), kind: item.Text("protocolMapper"), config: item.Object("config"), owner: s}
 		s.mappers = append(s.mappers, m)
+		role, addsRole := m.addedRole()
+		if named := cmp.Or(m.audience(), role.client); named != "" {
+			s.naming[named] = append(s.naming[named], m)
+		}
 		if m.anyDoubt() != "" {
 			s.doubtful = append(s.doubtful, m)
 		}
@@ -59,7 +64,7 @@ func newScope(ref realm.Ref, object realm.Object) *scope {
 		if audience := m.audience(); audience != "" {
 			s.audiences = append(s.audiences, audience)
 		}
-		if role, ok := m.addedRole(); ok {
+		if addsRole {
 			s.mappedRoles = append(s.mappedRoles, role)
 		}
 		s.resolves = s.resolves || m.kind == resolveMapper

@@ -91,10 +91,8 @@ func (c *client) link(s *scope) Cause {
 
 // mapperFor points at the mapper that gives an audience, or else at the scope.
 func (s *scope) mapperFor(audience string) Cause {
-	for _, p := range s.mappers {
-		if role, _ := p.addedRole(); audience != "" && (p.audience() == audience || role.client == audience) {
-			return p.cause()
-		}
+	if named := s.naming[audience]; len(named) > 0 {
+		return named[0].cause()
 	}
 	return Cause{Ref: s.ref}
 }

@@ -21,7 +21,8 @@ type Entry struct {
 	Object Object
 	At     Path // where the document holds it
 
-	parts []part
+	parts   []part
+	lookups *lookups // of the Index that holds it
 }
 
 // A part lies at one place in the document, and appears at another in its owner.
@@ -41,7 +42,7 @@ func Entries(document Object) []Entry {
 				name = seen.next(name)
 			}
 			ref := Ref{kind.Name, name}
-			entries = append(entries, Entry{ref, assemble(kind.Name, object, parts[ref]), at, parts[ref]})
+			entries = append(entries, Entry{Ref: ref, Object: assemble(kind.Name, object, parts[ref]), At: at, parts: parts[ref]})
 		})
 	}
 	return entries
@@ -125,6 +126,10 @@ func MappingHolder(mapping Object) Ref {
 // Descend follows a path of names, as a change has it, from a value. It returns the last value that it
 // reached, the keys and indexes that lead there, and whether that is the end of the path.
 func Descend(value any, path []string) (reached any, at Path, whole bool) {
+	return descend(value, path, IndexOf)
+}
+
+func descend(value any, path []string, indexOf func([]any, string) int) (reached any, at Path, whole bool) {
 	for _, step := range path {
 		switch v := value.(type) {
 		case Object:
@@ -134,7 +139,7 @@ func Descend(value any, path []string) (reached any, at Path, whole bool) {
 			}
 			value, at = child, at.Key(step)
 		case []any:
-			i := IndexOf(v, step)
+			i := indexOf(v, step)
 			if i < 0 {
 				return value, at, false
 			}

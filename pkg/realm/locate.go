@@ -1,6 +1,10 @@
 package realm
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
 // Index finds the objects of one document by Ref.
 type Index map[Ref]Entry
@@ -8,8 +12,9 @@ type Index map[Ref]Entry
 // NewIndex indexes a document, raw or normalised.
 func NewIndex(document Object) Index {
 	entries := Entries(document)
-	index := make(Index, len(entries))
+	index, shared := make(Index, len(entries)), &lookups{}
 	for _, entry := range entries {
+		entry.lookups = shared
 		index[entry.Key()] = entry
 	}
 	return index
@@ -39,25 +44,15 @@ func (x Index) Locate(ref Ref, path []string) Path {
 	if !ok || ref.Kind == KindUserProfile {
 		return entry.At
 	}
-	nearest, nearestDepth := Path(nil), 0
-	for _, p := range entry.parts {
-		name := p.in
-		if p.in[0] != PartServiceAccount {
-			name = p.in.Key(ItemName(p.value))
+	value, at := any(entry.Object), entry.At
+	if p, depth := entry.nearestPart(path); depth > 0 {
+		if depth < len(p.name()) {
+			return p.at[:len(p.at)-1]
 		}
-		if len(path) >= len(name) && slices.Equal(path[:len(name)], name) {
-			_, below, _ := Descend(p.value, path[len(name):])
-			return p.at.Key(below...)
-		}
-		if depth := sharedSteps(path, name); depth > nearestDepth {
-			nearest, nearestDepth = p.at[:len(p.at)-1], depth
-		}
+		value, at, path = p.value, p.at, path[depth:]
 	}
-	if nearest != nil {
-		return nearest
-	}
-	_, below, _ := Descend(entry.Object, path)
-	return entry.At.Key(below...)
+	_, below, _ := descend(value, path, entry.lookups.indexOf)
+	return at.Key(below...)
 }
 
 // Locate is Index.Locate, for a single look-up.
@@ -65,10 +60,59 @@ func Locate(document Object, ref Ref, path []string) Path {
 	return NewIndex(document).Locate(ref, path)
 }
 
-func sharedSteps(a, b []string) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
+// lookups holds the tables by which Locate stays quick when it is asked for each item of a long list.
+// Each is made on first use, and kept under the address of the list's first item.
+type lookups struct{ tables sync.Map }
+
+func (l *lookups) table(first any, build func(table map[string]int)) map[string]int {
+	if known, ok := l.tables.Load(first); ok {
+		return known.(map[string]int)
 	}
-	return n
+	table := map[string]int{}
+	build(table)
+	l.tables.Store(first, table)
+	return table
+}
+
+func (l *lookups) indexOf(list []any, name string) int {
+	const scanned = 64
+	if len(list) <= scanned {
+		return IndexOf(list, name)
+	}
+	if i, ok := l.table(&list[0], func(table map[string]int) {
+		for i, name := range slices.Backward(ItemNames(list)) {
+			table[name] = i
+		}
+	})[name]; ok {
+		return i
+	}
+	return -1
+}
+
+// name returns the path of names at which a part appears in its owner.
+func (p part) name() Path {
+	if p.in[0] == PartServiceAccount {
+		return p.in
+	}
+	return p.in.Key(ItemName(p.value))
+}
+
+// nearestPart returns the first of the parts whose name shares the most steps with a path, and that number.
+func (e Entry) nearestPart(path []string) (part, int) {
+	if len(e.parts) == 0 {
+		return part{}, 0
+	}
+	starts := e.lookups.table(&e.parts[0], func(table map[string]int) {
+		for i, p := range slices.Backward(e.parts) {
+			for name := p.name(); len(name) > 0; name = name[:len(name)-1] {
+				table[strings.Join(name, "\x00")] = i
+			}
+		}
+	})
+	for depth := len(path); depth > 0; depth-- {
+		if i, ok := starts[strings.Join(path[:depth], "\x00")]; ok {
+			return e.parts[i], depth
+		}
+	}
+	return part{}, 0
 }
