@@ -60,6 +60,12 @@ func TestOffline(t *testing.T) { runScripts(t, "offline", "26.7", commands{}) }
 //	commit MESSAGE                  commit everything
 //	replace FILE OLD NEW            edit a file; \n stands for a line end
 func runScripts(t *testing.T, dir, version string, own commands) {
+	// go test reuses a result unless a folder that the test read has changed, and it does not see what go build read.
+	for _, sources := range []string{"cmd", "pkg"} {
+		if err := filepath.WalkDir(filepath.Join(root, sources), func(_ string, _ os.DirEntry, err error) error { return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
 	own["realmsync"] = func(ts *testscript.TestScript, _ bool, arguments []string) { realmsync(ts, arguments...) }
 	own["commit"] = func(ts *testscript.TestScript, _ bool, arguments []string) { commit(ts, arguments[0]) }
 	own["replace"] = func(ts *testscript.TestScript, _ bool, a []string) { replace(ts, a[0], a[1], a[2]) }
