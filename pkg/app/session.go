@@ -29,6 +29,7 @@ type session struct {
 	vars      map[string]string // of the configuration and the flags
 	givenVars map[string]string // of the flags alone
 	client    *keycloak.Client  // once the server was read
+	exported  *normal.Baseline  // once --baseline was read
 	meter     meter
 	notes     []string
 }
@@ -106,12 +107,8 @@ func (s *session) baseline(reading *keycloak.Reading) (*normal.Baseline, plan.Ke
 
 func (s *session) pickVersion(reading *keycloak.Reading) (*normal.Baseline, plan.Keycloak, error) {
 	if s.options.Baseline != "" {
-		file, err := readRealmFile(s.options.Baseline, "")
-		if err != nil {
-			return nil, plan.Keycloak{}, err
-		}
-		baseline, err := normal.FromExport(file.Realm)
-		return baseline, plan.Keycloak{Version: "unrecorded", From: "--baseline"}, err
+		err := s.readBaseline()
+		return s.exported, plan.Keycloak{Version: "unrecorded", From: "--baseline"}, err
 	}
 	chosen := plan.Keycloak{From: "the newest supported"}
 	switch {
@@ -128,6 +125,17 @@ func (s *session) pickVersion(reading *keycloak.Reading) (*normal.Baseline, plan
 	}
 	chosen.Version = cmp.Or(chosen.Version, adopt.Minor(baseline.Version))
 	return baseline, chosen, nil
+}
+
+func (s *session) readBaseline() error {
+	if s.exported != nil {
+		return nil
+	}
+	file, err := readRealmFile(s.options.Baseline, "")
+	if err == nil {
+		s.exported, err = normal.FromExport(file.Realm)
+	}
+	return err
 }
 
 func versionOf(reading *keycloak.Reading) plan.Keycloak {
