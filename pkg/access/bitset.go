@@ -14,6 +14,13 @@ func (b bitset) add(i int) { b[i/64] |= 1 << (i % 64) }
 
 func (b bitset) has(i int) bool { return i >= 0 && i/64 < len(b) && b[i/64]&(1<<(i%64)) != 0 }
 
+func (b bitset) count() (members int) {
+	for _, word := range b {
+		members += bits.OnesCount64(word)
+	}
+	return members
+}
+
 func (b bitset) addAll(other bitset) {
 	for i, word := range other {
 		b[i] |= word

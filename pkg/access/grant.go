@@ -49,8 +49,11 @@ func (m *Model) grants(c *client, holdingsOf func(*client, *subject) *holdings, 
 		if s == nil {
 			continue
 		}
-		direct, ways := m.direct(c, s), routes{}
-		for i := range holdingsOf(c, s).rights.all() {
+		held, direct, ways := holdingsOf(c, s).rights, m.direct(c, s), routes{}
+		if wanted == nil {
+			grants = slices.Grow(grants, held.count())
+		}
+		for i := range held.all() {
 			if wanted != nil && !wanted.has(i) {
 				continue
 			}

@@ -66,10 +66,10 @@ func (m *Model) routesFrom(start *client, s *subject, wanted bitset) routes {
 
 // through returns the ids of the clients on the way to a right, its holder last. It is empty for a direct one.
 func (r routes) through(right int) []string {
-	var ids []string
+	ids := make([]string, 0, 64) // on the stack, so that a path costs one allocation of its own size
 	for c := r.holder[right]; r.previous[c] != nil; c = r.previous[c] {
 		ids = append(ids, c.id)
 	}
 	slices.Reverse(ids)
-	return ids
+	return append([]string(nil), ids...)
 }

@@ -79,7 +79,7 @@ func writeWorkbook(w io.Writer, sheets []sheet) error {
 		if err != nil {
 			return err
 		}
-		out := bufio.NewWriter(part)
+		out := bufio.NewWriterSize(part, 64<<10)
 		_, _ = out.WriteString(xmlHeader)
 		write(out)
 		return out.Flush()
@@ -172,7 +172,9 @@ func writeCell(out *bufio.Writer, style, text string) {
 		_, _ = out.WriteString(`<c/>`)
 		return
 	}
-	_, _ = out.WriteString(`<c s="` + style + `" t="inlineStr"><is><t xml:space="preserve">`)
+	_, _ = out.WriteString(`<c s="`)
+	_, _ = out.WriteString(style)
+	_, _ = out.WriteString(`" t="inlineStr"><is><t xml:space="preserve">`)
 	// A spreadsheet decodes _x0041_ as A, unless its underscore is spelled that way too.
 	_ = xml.EscapeText(out, []byte(strings.ReplaceAll(fitCell(text), "_x", "_x005F_x")))
 	_, _ = out.WriteString(`</t></is></c>`)
