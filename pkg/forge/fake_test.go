@@ -22,6 +22,12 @@ type fake struct {
 	comments []comment
 	requests []*fakeRequest
 	writes   int
+	refusals []refusal // the answers to the next attempts to open a pull request
+}
+
+type refusal struct {
+	status int
+	body   string
 }
 
 type fakeRequest struct {
@@ -68,6 +74,9 @@ func startFake(t *testing.T, kind Kind) (*fake, *Repository) {
 				w.WriteHeader(http.StatusUnauthorized)
 			case utf8.RuneCountInString(text(body, "body")) > limit:
 				w.WriteHeader(http.StatusUnprocessableEntity)
+			case text(body, "head", "source_branch") != "" && len(f.refusals) > 0:
+				http.Error(w, f.refusals[0].body, f.refusals[0].status)
+				f.refusals = f.refusals[1:]
 			default:
 				_ = json.NewEncoder(w).Encode(paged(w, r, handle(r, body)))
 			}

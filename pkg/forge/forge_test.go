@@ -95,6 +95,24 @@ func TestOnePullRequestIsOpenedUpdatedAndWithdrawn(t *testing.T) {
 	})
 }
 
+func TestAPullRequestWaitsForItsBranchAndForNothingElse(t *testing.T) {
+	notYet := map[Kind]refusal{
+		GitLab: {http.StatusBadRequest, `{"message":{"source_branch":["does not exist"]}}`},
+		GitHub: {http.StatusUnprocessableEntity, `{"message":"Validation Failed","errors":[{"resource":"PullRequest","field":"head","code":"invalid"}]}`},
+	}
+	onFakes(t, func(t *testing.T, f *fake, r *Repository) {
+		proposal := Proposal{"realmsync/apply/shop", "trunk", "title", "body"}
+		f.refusals = []refusal{{notYet[f.kind].status, `{"message":{"title":["is too long"]}}`}}
+		if _, _, err := r.Propose(t.Context(), proposal); err == nil || !strings.Contains(err.Error(), "is too long") {
+			t.Errorf("another refusal gave %v", err)
+		}
+		f.refusals = []refusal{notYet[f.kind], notYet[f.kind]}
+		if url, _, err := r.Propose(t.Context(), proposal); err != nil || url != f.url+"/pull/1" || f.writes != 1 {
+			t.Errorf("got %q after %d writes: %v", url, f.writes, err)
+		}
+	})
+}
+
 func onEveryForge(t *testing.T, handler http.HandlerFunc, test func(*testing.T, *Repository)) {
 	server := httptest.NewServer(handler)
 	defer server.Close()
