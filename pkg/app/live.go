@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -44,7 +43,9 @@ func (s *session) compareLive(ctx context.Context, d deployed, options keycloak.
 	if group.Wait(); err != nil {
 		return nil, err
 	}
-	withholdDetails(live.Reading, options.Users, s.usersOf(d.file))
+	if len(options.Users) > 0 {
+		withholdDetails(live.Reading, options.Users, s.usersOf(d.file))
+	}
 	baseline, subject, err := s.judgedBy(d.file, live.Reading)
 	if err != nil {
 		return nil, err
@@ -69,10 +70,15 @@ func (s *session) compareLive(ctx context.Context, d deployed, options keycloak.
 // withholdDetails keeps only the public fields of the people whom a pull request names and git does not:
 // naming someone must not put their details into the request's comment.
 func withholdDetails(reading *keycloak.Reading, proposed, committed []string) {
-	slices.Sort(committed)
+	onlyProposed := make(map[string]bool, len(proposed))
+	for _, name := range proposed {
+		onlyProposed[name] = true
+	}
+	for _, name := range committed {
+		delete(onlyProposed, name)
+	}
 	for _, user := range reading.Realm.Objects("users") {
-		name := user.Text("username")
-		if _, inGit := slices.BinarySearch(committed, name); !inGit && slices.Contains(proposed, name) {
+		if onlyProposed[user.Text("username")] {
 			maps.DeleteFunc(user, func(field string, _ any) bool { return !normal.IsPublic(field) })
 		}
 	}
