@@ -23,7 +23,7 @@ var ErrDenied = errors.New("the forge refused the token")
 var errUnknownBranch = errors.New("the forge does not know the branch")
 
 // unknownBranch matches how GitLab says that, and how GitHub does.
-var unknownBranch = regexp.MustCompile(`"source_branch": ?\[ ?"does not exist"|"field": ?"head", ?"code": ?"invalid"`)
+const unknownBranch = `"source_branch": ?\[ ?"does not exist"|"field": ?"head", ?"code": ?"invalid"`
 
 // httpClient is the client under all three SDKs, so that they share one policy for redirects, retries and errors.
 func (j *Job) httpClient() *http.Client {
@@ -66,7 +66,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	case response.StatusCode == http.StatusUnauthorized, response.StatusCode == http.StatusForbidden,
 		response.StatusCode == http.StatusNotFound:
 		return nil, fmt.Errorf("%w: %s\n  fix: use a token for this repository %s", ErrDenied, answer, t.job.Kind.permissions())
-	case response.StatusCode/100 == 4 && unknownBranch.MatchString(answer):
+	case response.StatusCode/100 == 4 && regexp.MustCompile(unknownBranch).MatchString(answer):
 		return nil, fmt.Errorf("%w: %s", errUnknownBranch, answer)
 	}
 	return nil, errors.New(answer)
