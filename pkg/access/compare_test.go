@@ -73,7 +73,6 @@ Side effects
 				"username": "service-account-stock", "serviceAccountClientId": "stock",
 				"realmRoles": list{"writer"}, "clientRoles": object{"realm-management": list{"view-users"}},
 			})
-
 		}, `
 + stock acting for itself now reaches sales:write through ventes
 + user service-account-stock gains 1 admin role (realm-management/view-users) (client/stock serviceAccount clientRoles realm-management view-users)`},

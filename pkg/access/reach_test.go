@@ -137,7 +137,6 @@ func estate(agents int, calls func(i, j int) bool) object {
 			"clientId": id, "serviceAccountsEnabled": i%2 == 0, "optionalClientScopes": optional,
 			"attributes": object{"standard.token.exchange.enabled": "true", realm.ManagedAttribute: "big"},
 		})
-
 		document.Append("clientScopes", audienceScope(id), audienceScope(id+"-api"), object{"name": id + ":read"}, object{"name": id + ":write"})
 		document.Append("scopeMappings", object{"clientScope": id + ":write", "roles": list{fmt.Sprint("writer", i%20)}})
 		if i%2 == 0 {

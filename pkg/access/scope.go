@@ -51,8 +51,9 @@ func newScope(ref realm.Ref, object realm.Object) *scope {
 		}
 		m := mapper{name: item.Text("name"), kind: item.Text("protocolMapper"), config: item.Object("config"), owner: s}
 		s.mappers = append(s.mappers, m)
+		audience := m.audience()
 		role, addsRole := m.addedRole()
-		if named := cmp.Or(m.audience(), role.client); named != "" {
+		if named := cmp.Or(audience, role.client); named != "" {
 			s.naming[named] = append(s.naming[named], m)
 		}
 		if m.anyDoubt() != "" {
@@ -61,7 +62,7 @@ func newScope(ref realm.Ref, object realm.Object) *scope {
 		if !m.applies(false) && !m.applies(true) {
 			continue
 		}
-		if audience := m.audience(); audience != "" {
+		if audience != "" {
 			s.audiences = append(s.audiences, audience)
 		}
 		if addsRole {

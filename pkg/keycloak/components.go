@@ -39,6 +39,5 @@ func (r *reader) readComponents() {
 			"providerId": "declarative-user-profile", "subComponents": realm.Object{},
 			"config": realm.Object{realm.UserProfileKey: []any{string(text)}},
 		})
-
 	})
 }
