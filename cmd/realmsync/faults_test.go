@@ -28,11 +28,7 @@ func imported(t *testing.T) (*kctest.Server, string, shell) {
 	t.Helper()
 	server, name := kctest.Shared(t), kctest.UniqueName("cli")
 	server.Import(t, name, catalogue.Base(name))
-	roles := kctest.ViewRoles
-	if server.Version < "26.7" {
-		roles = append(slices.Clone(roles), "manage-realm") // for organizations
-	}
-	sh := shell{t: t, dir: t.TempDir(), env: kctest.Environment(server.Viewer(t, name, roles...))}
+	sh := shell{t: t, dir: t.TempDir(), env: kctest.Environment(server.Viewer(t, name, server.RolesWithOrganizations()...))}
 	if err := os.WriteFile(filepath.Join(sh.dir, "realm.json"), catalogue.Base(name), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -200,7 +196,7 @@ func TestBacksOffWhenAsked(t *testing.T) {
 func TestATokenThatExpiresMidReadIsRenewed(t *testing.T) {
 	server, name, sh := imported(t)
 	viewer := server.Viewer(t, name)
-	id := realm.Text(realm.Object{"": server.Get(t, "/master/clients?clientId="+viewer.ClientID)}.At(realm.Path{"", "0", "id"}))
+	id := server.IDOfClient(t, "master", viewer.ClientID)
 	server.Must(t, http.MethodPut, "/master/clients/"+id, realm.Object{"attributes": realm.Object{"access.token.lifespan": "2"}})
 	var logins, gets atomic.Int32
 	sh.with(kctest.Environment(viewer)...).behind(t, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
@@ -218,7 +214,7 @@ func TestATokenThatExpiresMidReadIsRenewed(t *testing.T) {
 
 func TestAnObjectDeletedMidReadIsReportedAsDeleted(t *testing.T) {
 	keycloak, name, sh := imported(t)
-	id := realm.Text(realm.Object{"": keycloak.Get(t, "/"+name+"/clients?clientId=unused")}.At(realm.Path{"", "0", "id"}))
+	id := keycloak.IDOfClient(t, name, "unused")
 	var once sync.Once
 	output := sh.behind(t, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		if strings.Contains(r.URL.Path, id) {

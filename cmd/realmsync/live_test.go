@@ -164,7 +164,7 @@ func TestALargeRealmIsReadWholeAndLeftAsItIs(t *testing.T) {
 	for batch := range slices.Chunk(document.List("users")[100:], 100) {
 		server.Must(t, http.MethodPost, "/"+name+"/partialImport", realm.Object{"ifResourceExists": "FAIL", "users": batch})
 	}
-	viewer := server.Viewer(t, name, append(slices.Clone(kctest.ViewRoles), map[bool]string{true: "manage-realm"}[server.Version < "26.7"])...)
+	viewer := server.Viewer(t, name, server.RolesWithOrganizations()...)
 	repo := gittest.New(t)
 	repo.Write("realm.json", jsonOf(t, document))
 	sh := shell{t: t, dir: repo.Dir, env: kctest.Environment(viewer)}
@@ -189,7 +189,7 @@ func TestALargeRealmIsReadWholeAndLeftAsItIs(t *testing.T) {
 	for _, row := range rows[1:] {
 		listed[row[0]+" "+row[column]] = true
 	}
-	management := realm.Text(realm.Object{"": server.Get(t, "/"+name+"/clients?clientId=realm-management")}.At(realm.Path{"", "0", "id"}))
+	management := server.IDOfClient(t, name, "realm-management")
 	var users []realm.Object
 	for len(users) < people {
 		users = append(users, realm.Object{"": server.Get(t, fmt.Sprintf("/%s/users?briefRepresentation=true&first=%d&max=100", name, len(users)))}.Objects("")...)

@@ -50,11 +50,7 @@ func newEstate(t *testing.T) *estate {
 }
 
 func (e *estate) connect(t *testing.T, name string) {
-	roles := kctest.ViewRoles
-	if e.server.Version < "26.7" {
-		roles = append(slices.Clone(roles), "manage-realm") // for organizations
-	}
-	e.viewer = e.server.Viewer(t, name, roles...)
+	e.viewer = e.server.Viewer(t, name, e.server.RolesWithOrganizations()...)
 }
 
 func (e *estate) live() *normal.Realm { return e.baseline.Live(e.reading.Realm, e.reading.Gaps) }

@@ -57,6 +57,13 @@ func (s *Server) Get(t testing.TB, subpath string) any {
 	return value
 }
 
+// IDOfClient returns the id by which the admin API addresses a client.
+func (s *Server) IDOfClient(t testing.TB, realmName, clientID string) string {
+	t.Helper()
+	found := s.Get(t, "/"+url.PathEscape(realmName)+"/clients?clientId="+url.QueryEscape(clientID))
+	return realm.Text(realm.Object{"": found}.At(realm.Path{"", "0", "id"}))
+}
+
 // Import creates the realm of that name from its representation, and deletes it when the test ends.
 func (s *Server) Import(t testing.TB, name string, representation any) {
 	t.Helper()

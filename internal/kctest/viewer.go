@@ -14,6 +14,14 @@ import (
 // ViewRoles are the roles that a complete read needs. Older servers lack view-organizations.
 var ViewRoles = []string{"view-realm", "view-clients", "view-users", "view-identity-providers", "view-events", "view-organizations"}
 
+// RolesWithOrganizations returns ViewRoles and, before 26.7, the role that it takes to read organizations there.
+func (s *Server) RolesWithOrganizations() []string {
+	if s.Version < "26.7" {
+		return append(slices.Clone(ViewRoles), "manage-realm")
+	}
+	return ViewRoles
+}
+
 // Viewer returns the credentials of a new client in master that may only view a realm, which it leaves as it is.
 // The client has the given roles, or else ViewRoles, and is deleted when the test ends.
 func (s *Server) Viewer(t testing.TB, realmName string, roles ...string) keycloak.Config {
